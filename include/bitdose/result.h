@@ -1,0 +1,82 @@
+/* What a run computed. */
+#ifndef BITDOSE_RESULT_H
+#define BITDOSE_RESULT_H
+
+#include "bitdose/job.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Never changes, so it may be shared between threads. */
+typedef struct bitdose_result bitdose_result;
+
+BITDOSE_API void bitdose_result_free(bitdose_result* result);
+
+typedef struct bitdose_summary {
+    uint64_t size;
+    uint64_t voxel_count;
+    uint64_t histories;
+    uint64_t seed;
+    double elapsed_s;
+    double uncertainty_percent; /* as bitdose_run_options defines it; 0 where no such voxel has dose */
+    /* The ledger, over all histories: emitted = deposited + escaped + rouletted. A positron counts with the
+       1.022 MeV that its annihilation frees. `rouletted` is Russian roulette's net removal, 0 on average. */
+    double emitted_mev;
+    double deposited_mev;
+    double escaped_mev;
+    double rouletted_mev;
+    uint32_t physics_version;
+    int32_t dose_to;
+    int32_t complete;      /* 0 for a snapshot, and for one part of several */
+    uint32_t device_count; /* for bitdose_result_share */
+    char dose_hash[40];    /* 32 hexadecimal digits over the integer sums, NUL-terminated */
+} bitdose_summary;
+
+BITDOSE_API void bitdose_summary_init(bitdose_summary* summary, uint64_t size);
+BITDOSE_API int32_t bitdose_result_summary(bitdose_summary* summary, const bitdose_result* result,
+                                           bitdose_error* error);
+
+/* The dose, and its standard uncertainty, in gray per history. `capacity` counts floats. */
+BITDOSE_API int32_t bitdose_result_dose(float* dose_gy, uint64_t capacity, const bitdose_result* result,
+                                        bitdose_error* error);
+BITDOSE_API int32_t bitdose_result_sigma(float* sigma_gy, uint64_t capacity, const bitdose_result* result,
+                                         bitdose_error* error);
+
+/* One device's part in a run. Its text lives as long as the result. */
+typedef struct bitdose_share {
+    uint64_t size;
+    const char* id;
+    const char* name;
+    const char* failure; /* why it dropped out, or "" */
+    uint64_t histories;
+    uint64_t audited_histories; /* those that it computed again */
+    double busy_s;
+} bitdose_share;
+
+BITDOSE_API void bitdose_share_init(bitdose_share* share, uint64_t size);
+BITDOSE_API int32_t bitdose_result_share(bitdose_share* share, const bitdose_result* result, uint32_t index,
+                                         bitdose_error* error);
+
+/* The exact sums of a run with parts, as bytes in a versioned format. `byte_count` receives their number; with
+   `bytes` NULL, nothing else is done. */
+BITDOSE_API int32_t bitdose_result_save_part(uint8_t* bytes, uint64_t capacity, uint64_t* byte_count,
+                                             const bitdose_result* result, bitdose_error* error);
+
+/* Joins the parts of one job, in any order, holding one set of sums. Used by one thread at a time. */
+typedef struct bitdose_merge bitdose_merge;
+
+BITDOSE_API int32_t bitdose_merge_create(bitdose_merge** merge, const bitdose_job* job, bitdose_error* error);
+BITDOSE_API void bitdose_merge_free(bitdose_merge* merge);
+
+/* Refuses a damaged, repeated or foreign part, and is then as it was. */
+BITDOSE_API int32_t bitdose_merge_add(bitdose_merge* merge, const uint8_t* bytes, uint64_t byte_count,
+                                      bitdose_error* error);
+
+/* Gives the bits of the single run. Refuses while a part is missing. */
+BITDOSE_API int32_t bitdose_merge_finish(bitdose_result** result, bitdose_merge* merge, bitdose_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

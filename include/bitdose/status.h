@@ -1,0 +1,30 @@
+/* How calls report failure. */
+#ifndef BITDOSE_STATUS_H
+#define BITDOSE_STATUS_H
+
+#include <stdint.h>
+
+#if defined(_WIN32)
+#define BITDOSE_API
+#else
+#define BITDOSE_API __attribute__((visibility("default")))
+#endif
+
+/* What a function that returns int32_t reports. */
+enum {
+    BITDOSE_OK = 0,
+    BITDOSE_BAD_INPUT = 2,     /* the message begins with the field or argument at fault */
+    BITDOSE_FAILED = 3,        /* any failure that has no code of its own */
+    BITDOSE_NO_DEVICE = 4,     /* a device or CPU target that was asked for is absent or not trusted */
+    BITDOSE_OUT_OF_MEMORY = 5, /* on the host, or past the engine's limit */
+    BITDOSE_CANCELLED = 6,
+    BITDOSE_MISMATCH = 7 /* an audit found two devices that disagree */
+};
+
+/* The last argument of each call that can fail; may be NULL. The caller owns it. Its layout never changes. */
+typedef struct bitdose_error {
+    int32_t status;
+    char message[1020]; /* NUL-terminated; empty on success */
+} bitdose_error;
+
+#endif

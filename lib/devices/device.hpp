@@ -1,0 +1,31 @@
+// The one interface behind which the CPU queue and OpenCL devices stand.
+#pragma once
+
+#include <atomic>
+#include <memory>
+
+#include "devices/chunk.hpp"
+#include "devices/tally.hpp"
+#include "physics/plan.hpp"
+
+namespace bitdose::devices {
+
+/// Shared between a device at work and whoever waits for it.
+struct Control {
+    std::atomic<bool> cancelled{false};
+    std::atomic<std::uint64_t> histories_done{0};  ///< the device adds to it as it goes
+};
+
+class Device {
+public:
+    virtual ~Device() = default;
+
+    /// A rough count of the particles that it moves at once, and so of its speed before that is measured.
+    [[nodiscard]] virtual std::uint64_t lanes() const = 0;
+
+    /// Computes one chunk at a time. Keeps the plan loaded until it is given another.
+    /// Throws Cancelled or Overflow; any other exception means that the device has failed.
+    virtual Tally compute(const std::shared_ptr<const physics::Plan>& plan, const Chunk& chunk, Control& control) = 0;
+};
+
+}  // namespace bitdose::devices

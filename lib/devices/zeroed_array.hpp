@@ -1,0 +1,37 @@
+// A large array that starts as zeros and costs neither time nor memory until it is written.
+#pragma once
+
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+#include <new>
+#include <span>
+
+namespace bitdose::devices {
+
+template <class T>
+class ZeroedArray {
+public:
+    ZeroedArray() = default;
+    explicit ZeroedArray(std::size_t count) : values_(static_cast<T*>(std::calloc(count, sizeof(T)))), count_(count) {
+        if (!values_ && count != 0) throw std::bad_alloc();
+    }
+
+    [[nodiscard]] std::size_t size() const { return values_ ? count_ : 0; }
+    [[nodiscard]] bool empty() const { return size() == 0; }
+    [[nodiscard]] T* data() { return values_.get(); }
+    [[nodiscard]] const T* data() const { return values_.get(); }
+    [[nodiscard]] std::span<T> span() { return {data(), size()}; }
+    [[nodiscard]] std::span<const T> span() const { return {data(), size()}; }
+    T& operator[](std::size_t index) { return data()[index]; }
+    const T& operator[](std::size_t index) const { return data()[index]; }
+
+private:
+    struct Free {
+        void operator()(T* values) const { std::free(values); }
+    };
+    std::unique_ptr<T, Free> values_;
+    std::size_t count_ = 0;
+};
+
+}  // namespace bitdose::devices

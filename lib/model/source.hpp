@@ -1,0 +1,64 @@
+// The sources of a job. include/bitdose/source.h defines each field.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "model/grid.hpp"
+
+namespace bitdose::model {
+
+enum class Particle : std::int8_t { electron = -1, photon = 0, positron = 1 };
+
+/// Gaussian spreads of energy end this many sigma from their mean.
+inline constexpr double energy_spread_sigmas = 4;
+
+struct Emission {
+    Particle particle = Particle::photon;
+    double energy_mev = 0;
+    double energy_sigma_mev = 0;
+    std::vector<double> edges_mev;  ///< a histogram, if not empty
+    std::vector<double> weights;
+};
+
+/// All vectors are of unit length, and x_axis, y_axis and axis are right-handed.
+struct Beam {
+    Emission emission;
+    Vector centre_mm{};
+    Vector x_axis{1, 0, 0};
+    Vector y_axis{0, 1, 0};
+    Vector axis{0, 0, 1};
+    Vector direction{0, 0, 1};
+    std::array<double, 2> field_mm{};
+    std::array<double, 2> spot_sigma_mm{};
+    double source_distance_mm = 0;
+};
+
+struct Volume {
+    Emission emission;
+    Vector min_mm{};
+    Vector max_mm{};
+    bool by_mass = false;
+};
+
+struct ListedParticle {
+    std::array<float, 3> position_mm;
+    std::array<float, 3> direction;  ///< of unit length
+    float energy_mev;
+    float weight;
+    Particle particle;
+};
+
+struct ParticleList {
+    std::shared_ptr<const std::vector<ListedParticle>> particles;
+    std::uint64_t original_histories = 0;  ///< never 0
+};
+
+struct Source {
+    double weight = 1;
+    std::variant<Beam, Volume, ParticleList> shape;
+};
+
+}  // namespace bitdose::model

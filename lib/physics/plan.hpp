@@ -1,0 +1,46 @@
+// A job turned into what the kernels read.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "model/job.hpp"
+
+namespace bitdose::kernels {
+struct Setup;
+}
+
+namespace bitdose::physics {
+
+/// Raised whenever a job's bits change.
+inline constexpr std::uint32_t physics_version = 1;
+
+/// Cells are the voxels with one layer of vacuum around them. Tallies are indexed by cell.
+struct CellLayout {
+    std::array<std::size_t, 3> voxels{};
+
+    [[nodiscard]] std::size_t row() const { return voxels[0] + 2; }
+    [[nodiscard]] std::size_t slice() const { return row() * (voxels[1] + 2); }
+    [[nodiscard]] std::size_t cell_count() const { return slice() * (voxels[2] + 2); }
+    [[nodiscard]] std::size_t cell(std::size_t x, std::size_t y, std::size_t z) const {
+        return (z + 1) * slice() + (y + 1) * row() + x + 1;
+    }
+};
+
+struct Plan {
+    CellLayout layout;
+    double quantum_mev = 0;  ///< the energy of one count in a tally or the ledger
+    std::shared_ptr<const kernels::Setup> setup;
+    std::vector<std::uint32_t> cells;  ///< each cell's medium and density
+    std::vector<float> tables;
+};
+
+/// The job's settings with each default filled in.
+model::Physics resolved_physics(const model::Job& job);
+
+/// Runs its loops in the caller's oneTBB arena. The job is valid, and has a grid and a source.
+std::shared_ptr<const Plan> make_plan(const model::Job& job);
+
+}  // namespace bitdose::physics
