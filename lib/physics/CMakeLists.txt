@@ -1,1 +1,2 @@
+include(atoms.cmake)
 include(scattering.cmake)

@@ -22,7 +22,7 @@ struct Fluorescence {
     double line_mev = 0;     ///< the mean of its K lines
 };
 
-/// For each element whose K edge lies under energy_mev.
+/// For each element whose K edge lies between 1 keV and energy_mev.
 std::vector<Fluorescence> k_fluorescence(const Medium& medium, double energy_mev);
 
 /// Binding's effect on scattering, by the momentum transfer 2 E sin(theta / 2), in MeV/c.
@@ -35,6 +35,11 @@ public:
 
     /// F squared, summed over the atoms, relative to its value at no transfer.
     [[nodiscard]] double coherent_squared(double transfer_mev) const;
+
+private:
+    // The powers of the two that are nearly straight between knots.
+    std::vector<double> incoherent_root_;  ///< 1/2
+    std::vector<double> coherent_root_;    ///< -1/8
 };
 
 /// The relative probability that the electron of a pair takes `share`, 0 to 1, of the kinetic energy.
@@ -42,6 +47,10 @@ class PairSpectrum {
 public:
     explicit PairSpectrum(const Medium& medium);
     [[nodiscard]] double density(double photon_mev, double share) const;
+
+private:
+    double screening_mev_ = 0;  ///< 136 m / Z^(1/3)
+    double offset_ = 0;         ///< 4/3 ln Z, and four times the Coulomb correction
 };
 
 }  // namespace bitdose::physics
