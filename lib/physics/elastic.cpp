@@ -122,9 +122,14 @@ ElasticCrossSection::ElasticCrossSection(int atomic_number, model::Particle part
 }
 
 double ElasticCrossSection::mott_ratio(double s) const {
+    // Three terms to each step of Horner's rule, so that the processor can overlap the steps.
+    static_assert(mott_terms % 3 == 1);
+    const double cube = s * s * s;
     double ratio = 0;
-    for (std::size_t k = mott_terms; k > 0; --k) ratio = ratio * s + mott_[k - 1];
-    return ratio;
+    for (std::size_t k = mott_terms - 1; k > 0; k -= 3) {
+        ratio = ratio * cube + (mott_[k - 2] + s * (mott_[k - 1] + s * mott_[k]));
+    }
+    return mott_[0] + s * ratio;
 }
 
 void ElasticCrossSection::add_cm2_sr(double weight, std::span<const double> s, std::span<double> sums) const {
