@@ -16,7 +16,7 @@ namespace {
 /// angle that the sum still gives well.
 constexpr double last_moment = 1e-6;
 constexpr double least_inside = 1e-3;
-constexpr double least_beyond = 2e-8;
+constexpr double least_beyond = 4e-9;
 
 struct Distribution {
     double collided = 0;

@@ -1,5 +1,5 @@
 // Written by lib/physics/generator; do not edit. See NOTICE.
-// Screening momenta derived from the form factors of EPDL97 (Cullen, Hubbell, Kissel), and a fit to Mott's series.
+// Screening momenta from the form factors of EPDL97 (Cullen, Hubbell, Kissel), and a fit to Mott's series.
 
 /// In units of mc, from Z = 1.
 constexpr std::array<double, 92> screening_momenta{

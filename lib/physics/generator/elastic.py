@@ -90,7 +90,7 @@ def _fit(sign: int) -> Reals:
 def write(folder: Path) -> None:
     emit.write_arrays(
         folder / "elastic.inc",
-        "Screening momenta derived from the form factors of EPDL97 (Cullen, Hubbell, Kissel), and a fit to Mott's series.",
+        "Screening momenta from the form factors of EPDL97 (Cullen, Hubbell, Kissel), and a fit to Mott's series.",
         [
             emit.Array(
                 "screening_momenta",
