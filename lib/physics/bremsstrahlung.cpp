@@ -43,7 +43,7 @@ BremsstrahlungSpectrum::BremsstrahlungSpectrum(const Medium& medium, model::Part
 }
 
 double BremsstrahlungSpectrum::scaled_cm2_g(double share) const {
-    std::size_t i = 0;
+    auto i = static_cast<std::size_t>(std::clamp(share, 0.0, 0.9) * 20);  // shares step by 0.05 up to 0.9
     while (i + 2 < share_count && shares[i + 1] < share) ++i;
     const double part = (share - shares[i]) / (shares[i + 1] - shares[i]);
     return scaled_cm2_g_[i] + part * (scaled_cm2_g_[i + 1] - scaled_cm2_g_[i]);

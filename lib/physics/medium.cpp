@@ -39,7 +39,10 @@ double bound_excitation_ev(int atomic_number, bool gas) {
 
 /// Bragg's rule: the mean of ln I over the electrons.
 double excitation_from_elements_ev(const Medium& medium) {
-    if (medium.is_one_element()) return elemental_excitation_ev[row_of(medium.elements.front().atomic_number)];
+    const int first = medium.elements.front().atomic_number;
+    const auto like_first = [first](const Element& element) { return element.atomic_number == first; };
+    if (std::all_of(medium.elements.begin(), medium.elements.end(), like_first))
+        return elemental_excitation_ev[row_of(first)];
     const bool gas = medium.density_g_cm3 < densest_gas_g_cm3;
     double sum = 0;
     for (const Element& element : medium.elements) {
@@ -67,12 +70,6 @@ Medium::Medium(const model::Material& material)
         electrons_per_gram += elements.back().atoms_per_gram * z;
     }
     if (mean_excitation_ev == 0) mean_excitation_ev = excitation_from_elements_ev(*this);
-}
-
-bool Medium::is_one_element() const {
-    return std::all_of(elements.begin(), elements.end(), [this](const Element& element) {
-        return element.atomic_number == elements.front().atomic_number;
-    });
 }
 
 }  // namespace bitdose::physics

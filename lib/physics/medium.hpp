@@ -16,8 +16,6 @@ struct Element {
 struct Medium {
     explicit Medium(const model::Material& material);
 
-    [[nodiscard]] bool is_one_element() const;
-
     std::vector<Element> elements;
     double density_g_cm3 = 0;
     double electrons_per_gram = 0;

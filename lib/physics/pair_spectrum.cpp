@@ -52,9 +52,9 @@ double PairSpectrum::density(double photon_mev, double share) const {
     const auto [first, second] = screening_functions(screening_mev_ / (photon_mev * product));
     const double bethe_heitler = (1 - 2 * product) * (first - offset_) + 2 * product / 3 * (second - offset_);
     // That form is for fast particles, and turns negative under a few MeV. There the Born spectrum follows the product
-    // of the two speeds.
-    const double slow = std::sqrt(speed_squared(share * kinetic_mev) * speed_squared((1 - share) * kinetic_mev));
-    return std::max(bethe_heitler, slow);
+    // of the two speeds, which takes over smoothly.
+    const double fast = std::max(bethe_heitler, 0.0);
+    return std::sqrt(fast * fast + speed_squared(share * kinetic_mev) * speed_squared((1 - share) * kinetic_mev));
 }
 
 }  // namespace bitdose::physics

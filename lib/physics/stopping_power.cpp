@@ -25,6 +25,13 @@ double plasma_energy_squared_ev2(const Medium& medium) {
     return 4 * portable::pi * electrons_per_cm3 * cubed_radius_cm3 * square(1e6 * electron_mass_mev / fine_structure);
 }
 
+/// Metals and their alloys conduct. In any other compound the outer electrons are bound.
+bool conducts(const Medium& medium) {
+    return std::all_of(medium.elements.begin(), medium.elements.end(), [](const Element& element) {
+        return shell_electrons[first_shell[row_of(element.atomic_number) + 1] - 1] < 0;
+    });
+}
+
 /// G- of ICRU Report 37, section 7, less its ln(4 eta). The kinetic energy is tau rest masses, and eta is the largest
 /// share of it that counts.
 double moller_term(double tau, double beta2, double eta) {
@@ -52,23 +59,21 @@ CollisionLoss::CollisionLoss(const Medium& medium)
     : scale_mev_cm2_g_(2 * portable::pi * square(electron_radius_cm) * electron_mass_mev * medium.electrons_per_gram),
       excitation_mev_(1e-6 * medium.mean_excitation_ev) {
     const double plasma_ev2 = plasma_energy_squared_ev2(medium);
-    const bool one_element = medium.is_one_element();
+    const bool conductor = conducts(medium);
     for (const Element& element : medium.elements) {
         const std::size_t row = row_of(element.atomic_number);
         for (std::size_t shell = first_shell[row]; shell < first_shell[row + 1]; ++shell) {
             const double strength =
                 std::abs(shell_electrons[shell]) * element.atoms_per_gram / medium.electrons_per_gram;
-            if (one_element && shell_electrons[shell] < 0) {
+            if (conductor && shell_electrons[shell] < 0) {
                 conduction_strength_ += strength;
+                oscillators_.push_back({strength, 0, strength});
             } else {
                 oscillators_.push_back({strength, square(shell_binding_ev[shell]) / plasma_ev2, 2 * strength / 3});
             }
         }
     }
-    double log_excitation2 = portable::log(square(medium.mean_excitation_ev) / plasma_ev2);
-    if (conduction_strength_ > 0) log_excitation2 -= conduction_strength_ * portable::log(conduction_strength_);
-    scale_bindings_to(log_excitation2);
-    if (conduction_strength_ > 0) oscillators_.push_back({conduction_strength_, 0, conduction_strength_});
+    scale_bindings_to(portable::log(square(medium.mean_excitation_ev) / plasma_ev2));
 }
 
 // The sum is convex in the logarithm of the factor, so Newton's steps approach the root from above.

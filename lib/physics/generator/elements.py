@@ -20,7 +20,9 @@ def write(folder: Path, openmc_data: Path) -> None:
         bindings_ev = [group["ionization_energy"][:] for group in groups]
 
     elements = [
-        Array("molar_mass_g", "By Z - 1.", [periodictable.elements[z].mass for z in ATOMIC_NUMBERS], number_format=".9g"),
+        Array(
+            "molar_mass_g", "By Z - 1.", [periodictable.elements[z].mass for z in ATOMIC_NUMBERS], number_format=".9g"
+        ),
         Array("elemental_excitation_ev", "By Z - 1.", excitations_ev),
     ]
     write_arrays(folder / "elements.inc", f"Atomic weights: periodictable 1.6.0. Mean excitation: {_ESTAR}", elements)

@@ -13,24 +13,24 @@ from .grids import HIGHEST_MEV, log_energies
 
 _KNOTS_PER_DECADE = 16
 _PAIR_THRESHOLD_MEV = 2 * 0.51099895
-_LEAST_LOG_STEP = 0.025  # between closer rows, rounding sets the slope
+# Between rows that are closer in ln E, rounding and the structure at edges set the slope, and a curve would ring.
+_LEAST_SPLINE_STEP = 0.025
+_LEAST_MONOTONE_STEP = 0.003
 _ORIGIN = "XCOM (Berger, Hubbell and others, NIST), from python-fisx-common 1.2.0. Changed: resampled by splines."
 
 
 def _spaced_logs(
-    energy_mev: NDArray[np.float64], values: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    x = np.log(energy_mev)
-    rows = [0]
-    for row in range(1, len(x) - 1):
-        if min(x[row] - x[rows[-1]], x[-1] - x[row]) > _LEAST_LOG_STEP:
-            rows.append(row)
-    rows.append(len(x) - 1)
-    return x[rows], np.log(values[rows])
+    energy_mev: NDArray[np.float64], values: NDArray[np.float64], least_step: float
+) -> NDArray[np.float64]:
+    """Of two rows that are too close, keeps the upper."""
+    spaced = np.diff(np.log(energy_mev), append=np.inf) > least_step
+    return np.array(np.log([energy_mev[spaced], values[spaced]]))
 
 
-def _resampled(energy_mev: NDArray[np.float64], values: NDArray[np.float64], at: NDArray[np.float64]) -> NDArray[np.float64]:
-    return np.array(np.exp(CubicSpline(*_spaced_logs(energy_mev, values))(at)))
+def _resampled(
+    energy_mev: NDArray[np.float64], values: NDArray[np.float64], at: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    return np.array(np.exp(CubicSpline(*_spaced_logs(energy_mev, values, _LEAST_SPLINE_STEP))(at)))
 
 
 def _reduced_pair(table: fisx.Xcom, at: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -57,10 +57,12 @@ def _photoelectric_spans(table: fisx.Xcom) -> list[tuple[float, NDArray[np.float
     for first, end in pairwise([0, *table.rows_above_edges(), len(table.energy_mev)]):
         energy_mev = table.energy_mev[first:end]
         at = log_energies(_KNOTS_PER_DECADE, energy_mev[0], min(energy_mev[-1], HIGHEST_MEV))
-        # Under the K edge rows are few and some spans have humps, on which a spline would ring.
-        curve = CubicSpline if end == len(table.energy_mev) else PchipInterpolator
-        log_values = curve(*_spaced_logs(energy_mev, table.photoelectric[first:end]))(at)
-        spans.append((float(energy_mev[0]), np.exp(log_values + 2 * at)))
+        values = table.photoelectric[first:end] * energy_mev**2
+        if end == len(table.energy_mev):
+            knots = _resampled(energy_mev, values, at)
+        else:  # under the K edge rows are few, and some spans have humps
+            knots = np.exp(PchipInterpolator(*_spaced_logs(energy_mev, values, _LEAST_MONOTONE_STEP))(at))
+        spans.append((float(energy_mev[0]), knots))
     return spans[::-1]
 
 
@@ -71,7 +73,9 @@ def _photoelectric_arrays() -> list[Array]:
     first_knots = np.cumsum([0] + [len(knots) for _, knots in spans])
     log_lows = [np.log(low_mev) for low_mev, _ in spans]
     return [
-        Array("first_span", "By Z - 1. An element's spans lie between its edges, highest first.", first_spans, "unsigned"),
+        Array(
+            "first_span", "By Z - 1. An element's spans lie between its edges, highest first.", first_spans, "unsigned"
+        ),
         Array("span_log_low", "ln(E / MeV) at which each span begins.", log_lows, number_format=".9f"),
         Array("span_first_knot", "Each span's knots are even in ln E, ends included.", first_knots, "unsigned"),
         Array("photoelectric_knots", "cm2/g times (E / MeV)^2.", np.concatenate([knots for _, knots in spans])),
