@@ -1,0 +1,29 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 8 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(bitdose_commands STATIC arguments.cpp computation.cpp device_commands.cpp dose_commands.cpp messages.cpp)
+target_link_libraries(bitdose_commands PUBLIC bitdose_clinic fmt::fmt PRIVATE CLI11::CLI11 Threads::Threads)
+set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+
+file(RELATIVE_PATH libraries_from_programs ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+
+# A program in the build tree's bin folder, and in the installed one.
+function(bitdose_add_program target name source)
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE bitdose_commands ${ARGN})
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+    INSTALL_RPATH $ORIGIN/${libraries_from_programs})
+  install(TARGETS ${target})
+endfunction()
+
+bitdose_add_program(bitdose_cli bitdose main.cpp)
+
+option(BITDOSE_WITH_MPI "Build bitdose-mpi where MPI is found" ON)
+if(BITDOSE_WITH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    bitdose_add_program(bitdose_mpi bitdose-mpi mpi_main.cpp MPI::MPI_CXX)
+  endif()
+endif()

@@ -1,0 +1,108 @@
+#include "arguments.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+
+#include "calls.hpp"
+
+namespace bitdose::cli {
+namespace {
+
+Part parse_part(const std::string& text) {
+    const auto whole = [](std::string_view digits) {
+        std::uint32_t value = 0;
+        const auto* const end = digits.data() + digits.size();
+        return std::from_chars(digits.data(), end, value).ptr == end ? value : 0;
+    };
+    const std::size_t slash = text.find('/');
+    const Part part{whole(text.substr(0, slash)), slash == std::string::npos ? 0 : whole(text.substr(slash + 1))};
+    if (part.number < 1 || part.number > part.count) {
+        throw CLI::ValidationError("--part", "expected K/N with K from 1 to N, not " + text);
+    }
+    return part;
+}
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const char* name, const char* purpose) {
+    return *app.add_subcommand(name, purpose)->callback([&arguments, command] { arguments.command = command; });
+}
+
+void add_device_flags(CLI::App& app, DeviceChoice& choice) {
+    const std::string group = "Devices (none of these changes the dose)";
+    app.add_option("--devices", choice.devices, "all, or a list of cpu, opencl, ids and parts of names")->group(group);
+    app.add_option("--threads", choice.threads, "CPU threads; by default, one for each core")->group(group);
+    app.add_option("--cpu-target", choice.cpu_target, "scalar, avx2, avx512 or neon")->group(group);
+    app.add_option("--work-group", choice.work_group, "The size of OpenCL work-groups")->group(group);
+    app.add_option("--device-memory", choice.device_memory_mib, "The most to use on each OpenCL device")
+        ->type_name("MIB")
+        ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 40).description(""))
+        ->group(group);
+    if (app.get_name() == "devices" || app.get_name() == "selftest") return;
+    app.add_flag("--every-device", choice.every_device, "Give each device work, even if that is slower")->group(group);
+    app.add_option("--audit", choice.audit_share, "Compute this share of the work again on a second device")
+        ->type_name("SHARE")
+        ->check(CLI::Range(0.0, 1.0).description(""))
+        ->group(group);
+}
+
+void add_run(CLI::App& app, Arguments& arguments) {
+    CLI::App& run = add_command(app, arguments, Command::run, "run", "Compute the dose of a job");
+    const auto add_override = [&](const char* flag, const char* key, const char* type, const char* purpose) {
+        const auto keep = [&arguments, flag, key](const std::string& value) {
+            arguments.overrides.push_back({flag, key, value});
+        };
+        return run.add_option_function<std::string>(flag, keep, purpose)->type_name(type);
+    };
+    run.add_option("job", arguments.input, "The job's JSON file")->required();
+    run.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose; with --part, any name")->required();
+    add_override("--histories", "histories", "N", "Such as 1e7; with --uncertainty, a ceiling");
+    add_override("--seed", "seed", "N", "Of the random numbers");
+    auto* const target = add_override("--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this uncertainty");
+    add_override("--variance-reduction", "variance_reduction", "on|off", "On by default");
+    run.add_option("--checkpoint", arguments.checkpoint, "Keep the run's state there, and resume from it")
+        ->type_name("FILE");
+    const auto keep_part = [&](const std::string& text) { arguments.part = parse_part(text); };
+    run.add_option_function<std::string>("--part", keep_part, "Write the exact sums of one part, for merge")
+        ->type_name("K/N")
+        ->excludes(target);
+    add_device_flags(run, arguments.choice);
+}
+
+void add_other_commands(CLI::App& app, Arguments& arguments) {
+    add_device_flags(add_command(app, arguments, Command::devices, "devices", "List the devices"), arguments.choice);
+    add_device_flags(add_command(app, arguments, Command::selftest, "selftest", "Give each device a known-answer job"),
+                     arguments.choice);
+
+    CLI::App& verify = add_command(app, arguments, Command::verify, "verify", "Compute a recorded dose again");
+    verify.add_option("record", arguments.input, "NAME.record.json")->required();
+    add_device_flags(verify, arguments.choice);
+
+    CLI::App& merge = add_command(app, arguments, Command::merge, "merge", "Join the parts of a run into its dose");
+    merge.add_option("parts", arguments.part_files, "The files from run --part, in any order")->required();
+    merge.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose")->required();
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(const std::string& program, int count, char** words) {
+    Arguments arguments;
+    CLI::App app("Monte Carlo radiation dose, equal to the bit on any device", program);
+    app.set_version_flag("--version", std::string("bitdose ") + bitdose_version() + ", physics version " +
+                                          std::to_string(bitdose_physics_version()));
+    app.footer("Exit status: 0 done, 1 a check failed, 2 bad input, 3 any other error.");
+    app.require_subcommand(1);
+    add_run(app, arguments);
+    add_other_commands(app, arguments);
+    try {
+        app.parse(count, words);
+    } catch (const CLI::Success& done) {
+        app.exit(done);
+        return std::nullopt;
+    } catch (const CLI::ParseError& error) {
+        throw CallFailed(BITDOSE_BAD_INPUT, error.what() + (" (see " + program + " --help)"));
+    }
+    return arguments;
+}
+
+}  // namespace bitdose::cli

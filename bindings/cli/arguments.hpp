@@ -1,0 +1,49 @@
+// What the user typed.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace bitdose::cli {
+
+enum class Command { run, devices, selftest, verify, merge };
+
+struct DeviceChoice {
+    std::string devices = "all";
+    std::string cpu_target;
+    std::uint32_t threads = 0;
+    std::uint32_t work_group = 0;
+    std::uint64_t device_memory_mib = 0;
+    bool every_device = false;
+    double audit_share = 0;
+};
+
+struct Part {
+    std::uint32_t number = 1;
+    std::uint32_t count = 1;
+};
+
+/// A flag that stands in for a key of the job.
+struct Override {
+    std::string flag;
+    std::string key;
+    std::string value;
+};
+
+struct Arguments {
+    Command command = Command::run;
+    std::string input;  ///< the job or the record
+    std::vector<std::string> part_files;
+    std::string out;
+    std::vector<Override> overrides;
+    DeviceChoice choice;
+    std::string checkpoint;
+    std::optional<Part> part;
+};
+
+/// Nothing once it has printed the help or the version. Throws CallFailed for wrong arguments.
+std::optional<Arguments> parse_arguments(const std::string& program, int count, char** words);
+
+}  // namespace bitdose::cli

@@ -1,0 +1,53 @@
+// The two C interfaces, with exceptions and ownership.
+#pragma once
+
+#include <bitdose/clinic.h>
+
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <string>
+
+namespace bitdose::cli {
+
+struct CallFailed : std::runtime_error {
+    CallFailed(std::int32_t code, const std::string& message) : std::runtime_error(message), status(code) {}
+    std::int32_t status;
+};
+
+template <class Function, class... Arguments>
+void call(Function function, Arguments... arguments) {
+    bitdose_error error{};
+    const std::int32_t status = function(arguments..., &error);
+    if (status != BITDOSE_OK) throw CallFailed(status, error.message);
+}
+
+template <class Struct>
+Struct initial(void (*init)(Struct*, std::uint64_t)) {
+    Struct value;
+    init(&value, sizeof value);
+    return value;
+}
+
+struct Free {
+    void operator()(bitdose_engine* handle) const { bitdose_engine_free(handle); }
+    void operator()(bitdose_run* handle) const { bitdose_run_free(handle); }
+    void operator()(bitdose_result* handle) const { bitdose_result_free(handle); }
+    void operator()(bitdose_merge* handle) const { bitdose_merge_free(handle); }
+    void operator()(bitdose_job_file* handle) const { bitdose_job_file_free(handle); }
+    void operator()(bitdose_record* handle) const { bitdose_record_free(handle); }
+    void operator()(bitdose_checkpoint_file* handle) const { bitdose_checkpoint_file_free(handle); }
+};
+
+template <class Object>
+using Handle = std::unique_ptr<Object, Free>;
+
+/// Calls a function whose first argument receives a new handle.
+template <class Object, class... Parameters, class... Arguments>
+Handle<Object> create(std::int32_t (*function)(Object**, Parameters...), Arguments... arguments) {
+    Object* object = nullptr;
+    call(function, &object, arguments...);
+    return Handle<Object>(object);
+}
+
+}  // namespace bitdose::cli

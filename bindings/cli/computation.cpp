@@ -1,0 +1,118 @@
+#include "computation.hpp"
+
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+#include <future>
+
+#include "messages.hpp"
+
+namespace bitdose::cli {
+namespace {
+
+std::atomic<bool> interrupted = false;
+
+/// A second signal ends the process at once.
+extern "C" void interrupt(int signal) {
+    interrupted = true;
+    std::signal(signal, SIG_DFL);
+}
+
+void say_log_line(const char* line, void* /*payload*/) { say(std::string("note: ") + line); }
+
+Handle<bitdose_result> await(bitdose_run* run, bool shows_progress) {
+    auto result = std::async(std::launch::async, [run] { return create(bitdose_run_wait, run); });
+    while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+        if (interrupted) bitdose_run_cancel(run);
+        auto progress = initial(bitdose_progress_init);
+        if (shows_progress && bitdose_run_poll(&progress, run, nullptr) == BITDOSE_OK) show_progress(progress);
+    }
+    clear_progress();
+    return result.get();
+}
+
+/// The engine's message begins with its own name for what was wrong.
+[[noreturn]] void throw_renamed(const CallFailed& failure, std::string_view field, const std::string& name) {
+    std::string message = failure.what();
+    if (message.starts_with(field)) message.replace(0, field.size(), name);
+    throw CallFailed(failure.status, message);
+}
+
+bool is_same_place(const std::string& one, const std::string& other) {
+    namespace fs = std::filesystem;
+    return fs::weakly_canonical(fs::absolute(one)) == fs::weakly_canonical(fs::absolute(other));
+}
+
+}  // namespace
+
+Handle<bitdose_engine> open_engine(const DeviceChoice& choice, bitdose_log_callback log) {
+    auto options = initial(bitdose_engine_options_init);
+    options.devices = choice.devices.c_str();
+    options.cpu_target = choice.cpu_target.empty() ? nullptr : choice.cpu_target.c_str();
+    options.threads = choice.threads;
+    options.work_group = choice.work_group;
+    options.device_memory_mib = choice.device_memory_mib;
+    options.log = log;
+    return create(bitdose_engine_create, &options);
+}
+
+Handle<bitdose_job_file> read_job(const Arguments& arguments) {
+    auto file = create(bitdose_job_file_read, arguments.input.c_str());
+    for (const Override& given : arguments.overrides) {
+        try {
+            call(bitdose_job_file_set, file.get(), given.key.c_str(), given.value.c_str());
+        } catch (const CallFailed& failure) {
+            throw_renamed(failure, given.key, given.flag);
+        }
+    }
+    return file;
+}
+
+Computation::Computation(const bitdose_job_file* file, Arguments arguments)
+    : file_(file), arguments_(std::move(arguments)) {
+    call(bitdose_job_file_run_options, &options_, file);
+    options_.part = arguments_.part.value_or(Part{}).number;
+    options_.part_count = arguments_.part.value_or(Part{}).count;
+    options_.audit_share = arguments_.choice.audit_share;
+    options_.use_every_device = arguments_.choice.every_device ? 1 : 0;
+    if (arguments_.part && options_.uncertainty_percent > 0) {
+        throw CallFailed(BITDOSE_BAD_INPUT, "uncertainty_percent: a run with a target cannot be split into parts");
+    }
+    if (arguments_.checkpoint.empty()) return;
+    if (is_same_place(arguments_.checkpoint, arguments_.out)) {
+        throw CallFailed(BITDOSE_BAD_INPUT, "--checkpoint: must not be the same file as --out");
+    }
+    checkpoint_ = create(bitdose_checkpoint_file_open, arguments_.checkpoint.c_str());
+    call(bitdose_checkpoint_file_attach, &options_, checkpoint_.get());
+}
+
+Handle<bitdose_result> Computation::run(bool shows_progress) {
+    const Handle<bitdose_engine> engine = open_engine(arguments_.choice, say_log_line);
+    std::signal(SIGINT, interrupt);  // after the OpenCL drivers, some of which install their own
+    std::signal(SIGTERM, interrupt);
+    const Handle<bitdose_run> run = start(engine.get());
+    try {
+        return await(run.get(), shows_progress);
+    } catch (const CallFailed& failure) {
+        if (!checkpoint_) throw;
+        call(bitdose_checkpoint_file_status, checkpoint_.get());
+        if (failure.status == BITDOSE_CANCELLED) say("note: the same command resumes from " + arguments_.checkpoint);
+        throw;
+    }
+}
+
+void Computation::remove_checkpoint() {
+    if (checkpoint_) call(bitdose_checkpoint_file_remove, checkpoint_.get());
+}
+
+Handle<bitdose_run> Computation::start(bitdose_engine* engine) {
+    try {
+        auto run = create(bitdose_run_start, engine, bitdose_job_file_job(file_), &options_);
+        if (options_.resume_bytes != nullptr) say("note: resuming from " + arguments_.checkpoint);
+        return run;
+    } catch (const CallFailed& failure) {
+        throw_renamed(failure, "resume_bytes", arguments_.checkpoint);
+    }
+}
+
+}  // namespace bitdose::cli

@@ -1,0 +1,34 @@
+// One run of a job file on the chosen devices, with progress, Ctrl-C and a checkpoint.
+#pragma once
+
+#include "arguments.hpp"
+#include "calls.hpp"
+
+namespace bitdose::cli {
+
+/// `log` may be null.
+Handle<bitdose_engine> open_engine(const DeviceChoice& choice, bitdose_log_callback log);
+
+/// The job, with the flags that stand in for its keys.
+Handle<bitdose_job_file> read_job(const Arguments& arguments);
+
+class Computation {
+public:
+    /// Checks what it can without opening a device.
+    Computation(const bitdose_job_file* file, Arguments arguments);
+
+    Handle<bitdose_result> run(bool shows_progress = true);
+
+    /// Call it once the result is stored.
+    void remove_checkpoint();
+
+private:
+    Handle<bitdose_run> start(bitdose_engine* engine);
+
+    const bitdose_job_file* file_;
+    Arguments arguments_;
+    bitdose_run_options options_ = initial(bitdose_run_options_init);
+    Handle<bitdose_checkpoint_file> checkpoint_;
+};
+
+}  // namespace bitdose::cli

@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "computation.hpp"
+
+namespace bitdose::cli {
+namespace {
+
+void warn_of_uneven_metaimage(const std::string& path, const bitdose_job_file* file) {
+    auto grid = initial(bitdose_grid_init);
+    call(bitdose_job_file_grid, &grid, file);
+    if (std::count(grid.voxel_mm, grid.voxel_mm + 3, 0) == 0 || path.ends_with(".3ddose")) return;
+    say("note: viewers show a MetaImage's uneven voxels as even; a dose named NAME.3ddose keeps their faces");
+}
+
+}  // namespace
+
+void store_dose(const std::string& path, const bitdose_job_file* file, const bitdose_result* result) {
+    call(bitdose_dose_write, path.c_str(), file, result);
+    say_summary(result);
+    warn_of_uneven_metaimage(path, file);
+}
+
+ExitStatus run_job(const Arguments& arguments) {
+    const Handle<bitdose_job_file> file = read_job(arguments);
+    call(arguments.part ? bitdose_part_check_path : bitdose_dose_check_path, arguments.out.c_str(), file.get());
+    Computation computation(file.get(), arguments);
+    say_notes(file.get());
+    const Handle<bitdose_result> result = computation.run();
+    if (arguments.part) {
+        call(bitdose_part_write, arguments.out.c_str(), file.get(), result.get());
+        say_summary(result.get());
+        say(fmt::format("part         {} of {}", arguments.part->number, arguments.part->count));
+    } else {
+        store_dose(arguments.out, file.get(), result.get());
+    }
+    computation.remove_checkpoint();
+    return done;
+}
+
+ExitStatus verify_record(const Arguments& arguments) {
+    const auto record = create(bitdose_record_read, arguments.input.c_str());
+    const auto file = create(bitdose_record_job, record.get());
+    const Handle<bitdose_result> result = Computation(file.get(), arguments).run();
+    say_summary(result.get());
+    call(bitdose_record_check, record.get(), result.get());
+    fmt::print("identical\n");
+    return done;
+}
+
+ExitStatus merge_parts(const Arguments& arguments) {
+    const auto file = create(bitdose_part_read_job, arguments.part_files.front().c_str());
+    call(bitdose_dose_check_path, arguments.out.c_str(), file.get());
+    const auto merge = create(bitdose_merge_create, bitdose_job_file_job(file.get()));
+    for (const std::string& path : arguments.part_files) call(bitdose_part_add, merge.get(), path.c_str());
+    store_dose(arguments.out, file.get(), create(bitdose_merge_finish, merge.get()).get());
+    return done;
+}
+
+}  // namespace bitdose::cli

@@ -1,0 +1,17 @@
+/* bitdose_clinic: the files around the engine.
+ *
+ * Read a job (job_file.h), run it with the engine's calls, write its dose and record (output.h), and check that
+ * record later (record.h). checkpoint_file.h keeps a run's state on disk.
+ *
+ * The conventions of bitdose.h hold here too. Paths are UTF-8. A message about a file begins with the file's path.
+ */
+#ifndef BITDOSE_CLINIC_H
+#define BITDOSE_CLINIC_H
+
+#include "bitdose/bitdose.h"
+#include "bitdose/clinic/checkpoint_file.h"
+#include "bitdose/clinic/job_file.h"
+#include "bitdose/clinic/output.h"
+#include "bitdose/clinic/record.h"
+
+#endif

@@ -1,0 +1,42 @@
+/* A job read from a JSON file. docs/jobs.md describes the keys. */
+#ifndef BITDOSE_CLINIC_JOB_FILE_H
+#define BITDOSE_CLINIC_JOB_FILE_H
+
+#include "bitdose/run.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* An engine's job, with its run settings and what a record needs. Changed by one thread at a time. */
+typedef struct bitdose_job_file bitdose_job_file;
+
+/* Reads the file and those that it names. BITDOSE_BAD_INPUT names the file and the full key. */
+BITDOSE_API int32_t bitdose_job_file_read(bitdose_job_file** file, const char* path, bitdose_error* error);
+BITDOSE_API void bitdose_job_file_free(bitdose_job_file* file);
+
+/* Replaces "histories", "seed", "uncertainty_percent" or a physics key, as if the file had said so. `value` is as it
+   would be typed there, such as "1e7" or "false"; text needs no quotes. A call that fails changes nothing. */
+BITDOSE_API int32_t bitdose_job_file_set(bitdose_job_file* file, const char* key, const char* value,
+                                         bitdose_error* error);
+
+/* The job for bitdose_run_start. It lives as long as `file`. NULL for NULL. */
+BITDOSE_API const bitdose_job* bitdose_job_file_job(const bitdose_job_file* file);
+
+/* Sets histories, seed and uncertainty_percent in initialised options. */
+BITDOSE_API int32_t bitdose_job_file_run_options(bitdose_run_options* options, const bitdose_job_file* file,
+                                                 bitdose_error* error);
+
+/* Describe the phantom, and a material by its number there. The pointers live as long as `file`. */
+BITDOSE_API int32_t bitdose_job_file_grid(bitdose_grid* grid, const bitdose_job_file* file, bitdose_error* error);
+BITDOSE_API int32_t bitdose_job_file_material(bitdose_material* material, const bitdose_job_file* file, uint32_t index,
+                                              bitdose_error* error);
+
+/* What the user should be told, such as how many CT numbers were clamped: one line for each index from 0, and NULL
+   past the last. It lives as long as `file`. */
+BITDOSE_API const char* bitdose_job_file_note(const bitdose_job_file* file, uint32_t index);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,58 @@
+// What every function of the C interface does around its work.
+#pragma once
+
+#include <cstring>
+#include <functional>
+
+#include "bitdose/clinic.h"
+#include "clinic/job/job_file.hpp"
+
+struct bitdose_job_file {
+    bitdose::clinic::JobFile contents;
+};
+
+namespace bitdose::clinic {
+
+/// Runs `body` in the strict floating-point mode, and turns any exception into a status and a message.
+std::int32_t run_guarded(bitdose_error* error, const std::function<void()>& body) noexcept;
+
+template <class Body>
+std::int32_t guarded(bitdose_error* error, const Body& body) noexcept {
+    return run_guarded(error, std::cref(body));  // a reference is stored without allocating
+}
+
+template <class Pointer>
+Pointer required(Pointer pointer, std::string_view name) {
+    if (pointer == nullptr) refuse("{}: is NULL", name);
+    return pointer;
+}
+
+inline Path required_path(const char* path) {
+    if (*required(path, "path") == '\0') refuse("path: is empty");
+    return path_of(path);
+}
+
+/// A caller's struct, which must reach at least to `end_of_fields`, the last byte that the call sets.
+template <class Struct>
+Struct& sized(Struct* value, std::string_view name, std::size_t end_of_fields) {
+    if (required(value, name)->size < end_of_fields) refuse("{}.size: {} is too small", name, value->size);
+    return *value;
+}
+
+/// Sets as much of a caller's struct as both sides know of.
+template <class Struct>
+void fill(Struct* destination, std::string_view name, Struct value) {
+    value.size = sized(destination, name, sizeof value.size + 1).size;
+    std::memcpy(destination, &value, std::min<std::uint64_t>(value.size, sizeof value));
+}
+
+/// Gives the caller a new handle around what `make` returns, or NULL.
+template <class Handle, class Make>
+std::int32_t create(Handle** handle, std::string_view name, bitdose_error* error, const Make& make) noexcept {
+    return guarded(error, [&] {
+        *required(handle, name) = nullptr;
+        *handle = new Handle{make()};
+    });
+}
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,57 @@
+// Reading, hashing and atomically replacing files.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <iosfwd>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace bitdose::clinic {
+
+using Path = std::filesystem::path;
+
+inline constexpr std::uint64_t mebibyte = std::uint64_t{1} << 20U;
+
+Path path_of(std::string_view utf8);
+std::string text_of(const Path& path);
+
+/// These three leave it to the caller to name the file in a Failure.
+std::ifstream open_file(const Path& path);
+std::string read_file(const Path& path, std::uint64_t max_bytes);
+std::string read_text_file(const Path& path, std::uint64_t max_bytes);  ///< UTF-8, less its byte-order mark
+
+/// XXH128, as `xxhsum -H2` prints it.
+std::string hash_file(const Path& path);
+
+/// Refuses a path where a file of `byte_count` cannot be written.
+void check_writable(const Path& path, std::uint64_t byte_count);
+
+/// A file written beside its place, and moved there by commit(). Without that it vanishes.
+class StagedFile {
+public:
+    explicit StagedFile(const Path& target);
+    /// With a fixed `suffix`, what a killed writer left behind is reused.
+    StagedFile(const Path& target, std::string_view suffix);
+    ~StagedFile();
+    StagedFile(const StagedFile&) = delete;
+    StagedFile& operator=(const StagedFile&) = delete;
+
+    void write(std::string_view bytes);
+    void close();
+    [[nodiscard]] std::string hash() const;  ///< after close()
+    void sync() const;                       ///< after close(): waits until the bytes would survive a power failure
+    void commit();                           ///< after close()
+
+    [[nodiscard]] const Path& target() const { return target_; }
+
+private:
+    void check_stream() const;
+
+    Path target_;
+    Path staged_;
+    std::unique_ptr<std::ofstream> stream_;
+};
+
+}  // namespace bitdose::clinic

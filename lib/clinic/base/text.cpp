@@ -1,0 +1,81 @@
+#include "clinic/base/text.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <numeric>
+#include <utility>
+#include <vector>
+
+namespace bitdose::clinic {
+namespace {
+
+/// Levenshtein's distance.
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+    std::vector<std::size_t> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : from) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t i = 1; i < row.size(); ++i) {
+            const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
+            diagonal = std::exchange(row[i], std::min({replaced, row[i] + 1, row[i - 1] + 1}));
+        }
+    }
+    return row.back();
+}
+
+std::string_view without_unit(std::string_view key) { return key.substr(0, key.find('_')); }
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return lower;
+}
+
+std::string_view trimmed(std::string_view text) {
+    using namespace std::string_view_literals;
+    for (std::size_t before = 0; before != text.size();) {
+        before = text.size();
+        for (const std::string_view blank : {" "sv, "\t"sv, "\r"sv, "\n"sv, "\0"sv, "\u00a0"sv}) {
+            if (text.starts_with(blank)) text.remove_prefix(blank.size());
+            if (text.ends_with(blank)) text.remove_suffix(blank.size());
+        }
+    }
+    return text;
+}
+
+std::optional<double> parse_number(std::string_view text) {
+    if (text.starts_with('+')) text.remove_prefix(1);
+    double value = 0;
+    const char* const end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+    return value;
+}
+
+std::string joined(std::span<const std::string_view> words) {
+    std::string text;
+    for (const std::string_view word : words) text.append(text.empty() ? "" : ", ").append(word);
+    return text;
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string_view> known) {
+    const std::string lower = lower_case(word.substr(0, 64));
+    std::string_view best;
+    std::size_t least = std::string::npos;
+    for (const std::string_view candidate : known) {
+        const std::size_t distance = edit_distance(lower, lower_case(candidate));
+        const bool close = distance <= (lower.size() + 2) / 3 || without_unit(lower) == without_unit(candidate);
+        if (close && distance < least) {
+            best = candidate;
+            least = distance;
+        }
+    }
+    return best.empty() ? "expected one of " + joined(known) : "did you mean \"" + std::string(best) + "\"?";
+}
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,26 @@
+// Writers of dose grids.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "clinic/base/files.hpp"
+#include "clinic/base/geometry.hpp"
+
+namespace bitdose::clinic {
+
+struct DoseLabel {
+    std::string_view quantity;  ///< "dose" or "sigma"
+    std::string_view dose_to;   ///< "medium" or "water"
+    std::string_view dose_hash;
+};
+
+/// One-file MetaImage. An uneven axis gets its mean spacing, and its faces in further keys.
+void write_metaimage(StagedFile& file, const Geometry& geometry, std::span<const float> values_gy,
+                     const DoseLabel& label);
+
+/// DOSXYZnrc's text format (NRC report PIRS-794): faces in centimetres, doses, then relative uncertainties.
+void write_3ddose(StagedFile& file, const Geometry& geometry, std::span<const float> dose_gy,
+                  std::span<const float> sigma_gy);
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,40 @@
+// A job's JSON document, and the engine's job that was built from it.
+#pragma once
+
+#include <string>
+
+#include "clinic/base/engine_calls.hpp"
+#include "clinic/formats/json_node.hpp"
+#include "clinic/job/inputs.hpp"
+#include "clinic/job/settings_keys.hpp"
+#include "clinic/phantom/phantom.hpp"
+
+namespace bitdose::clinic {
+
+inline constexpr std::uint64_t job_format_version = 1;
+inline constexpr std::uint64_t max_job_bytes = 32 * mebibyte;
+
+struct JobFile {
+    /// `path` is where the document came from; the files that it names are found from there.
+    JobFile(Node job_document, const Path& job_path);
+
+    /// Replaces one of settings_keys().
+    void set(std::string_view key, std::string_view value);
+
+    [[nodiscard]] std::string hash() const;
+    [[nodiscard]] bitdose_physics resolved_physics() const;
+
+    Node document;
+    Path path;  ///< absolute
+    JobHandle job = create_job();
+    Inputs inputs;
+    RunSettings run;
+    Phantom phantom;
+};
+
+JobFile read_job_file(const Path& path);
+
+/// Refuses a document of a format version that this release does not know.
+void check_version(const Node& version, std::uint64_t newest);
+
+}  // namespace bitdose::clinic

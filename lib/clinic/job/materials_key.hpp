@@ -1,0 +1,22 @@
+// A job's "materials", and the built-in ones.
+#pragma once
+
+#include <vector>
+
+#include "clinic/formats/json_node.hpp"
+#include "clinic/phantom/phantom.hpp"
+
+namespace bitdose::clinic {
+
+class MaterialCatalogue {
+public:
+    explicit MaterialCatalogue(const Node& job);
+
+    /// The job's own material of that name, else the built-in one.
+    [[nodiscard]] const Material& named(const Node& name) const;
+
+private:
+    std::vector<Material> materials_;
+};
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,22 @@
+// A CT series as voxels of tissue.
+#pragma once
+
+#include <cstdint>
+
+#include "clinic/formats/ct_series.hpp"
+#include "clinic/phantom/density_curve.hpp"
+#include "clinic/phantom/phantom.hpp"
+
+namespace bitdose::clinic {
+
+/// How many of the CT's own voxels lay beyond the ends of the density curve.
+struct Clamped {
+    std::uint64_t below = 0;
+    std::uint64_t above = 0;
+};
+
+/// Fills the voxels of `phantom.geometry`. Each gets the mean density of what it covers, which conserves mass, and
+/// the tissue of the mean CT number. Beyond the CT is air.
+Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve);
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,98 @@
+#include "clinic/record/record.hpp"
+
+#include <limits>
+#include <set>
+
+#include "clinic/record/record_text.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+constexpr std::uint64_t any_count = std::numeric_limits<std::uint64_t>::max();
+
+template <class... Values>
+[[noreturn]] void differs(fmt::format_string<Values...> format, Values&&... values) {
+    fail(BITDOSE_MISMATCH, format, std::forward<Values>(values)...);
+}
+
+bool is_there(const Path& folder, const Node& entry) {
+    std::error_code ignored;
+    return std::filesystem::is_regular_file(folder / path_of(entry.at("path").text()), ignored);
+}
+
+bool is_unchanged(const Path& folder, const Node& entry) {
+    return hash_file(folder / path_of(entry.at("path").text())) == entry.at("xxh128").text();
+}
+
+void check_inputs_unchanged(const Path& folder, const std::vector<Node>& recorded) {
+    for (const Node& input : recorded) {
+        const bool present = is_there(folder, input);
+        if (present && is_unchanged(folder, input)) continue;
+        differs("an input differs: {}: {} {}", input.at("key").text(), input.at("path").text(),
+                present ? "has changed" : "is missing");
+    }
+}
+
+void check_no_new_inputs(const JobFile& file, const std::vector<Node>& recorded) {
+    std::set<std::string> hashes;
+    for (const Node& input : recorded) hashes.insert(input.at("xxh128").text());
+    for (const Input& input : file.inputs.files) {
+        if (!hashes.contains(input.hash)) differs("an input differs: {}: {} is new", input.key, text_of(input.path));
+    }
+}
+
+}  // namespace
+
+Record::Record(std::string_view text, Path path) : document_(Node::parse(text)), path_(std::move(path)) {
+    if (!document_.has("format") || document_.at("format").text() != record_format) refuse("is not a record of a run");
+    check_version(document_.at("version"), record_format_version);
+}
+
+JobFile Record::rebuild_job() const {
+    const std::uint64_t physics_version = document_.at("physics_version").whole(0, any_count);
+    if (physics_version != bitdose_physics_version()) {
+        differs("the physics version differs: the record has {}, and this release has {}; bitdose {} replays it",
+                physics_version, bitdose_physics_version(), document_.at("release").text());
+    }
+    const std::vector<Node> inputs = document_.at("inputs").items();
+    const Path job_path = find_job_file();
+    check_inputs_unchanged(job_path.parent_path(), inputs);
+    const Node job = document_.at("job").as_root();
+    JobFile file = within("job", [&] { return JobFile(job, job_path); });
+    check_no_new_inputs(file, inputs);
+    if (const std::string hash = file.hash(); hash != document_.at("job_hash").text()) {
+        differs("the job differs: its hash is {}, and the record has {}", hash, document_.at("job_hash").text());
+    }
+    return file;
+}
+
+void Record::check(const bitdose_result* result) const {
+    const bitdose_summary summary = summary_of(result);
+    for (const auto& [name, value] : {std::pair{"seed", summary.seed}, {"histories", summary.histories}}) {
+        const std::uint64_t recorded = document_.at(name).whole(0, any_count);
+        if (value != recorded) differs("\"{}\" differs: the run has {}, and the record {}", name, value, recorded);
+    }
+    if (const std::string recorded = document_.at("dose_hash").text(); recorded != summary.dose_hash) {
+        differs("the dose differs: its hash is {}, and the record has {}", summary.dose_hash, recorded);
+    }
+    for (const Node& output : document_.at("outputs").items()) {
+        if (is_there(path_.parent_path(), output) && !is_unchanged(path_.parent_path(), output)) {
+            differs("the dose file {} differs from the one that was written", output.at("path").text());
+        }
+    }
+}
+
+/// The record may have moved together with the job's inputs, or away from them.
+Path Record::find_job_file() const {
+    const Node place = document_.at("job_file");
+    const Path nearby = path_.parent_path() / path_of(place.at("relative").text());
+    const Path original = path_of(place.at("absolute").text());
+    const std::vector<Node> inputs = document_.at("inputs").items();
+    const auto count_beside = [&](const Path& job) {
+        return std::count_if(inputs.begin(), inputs.end(),
+                             [&](auto& input) { return is_there(job.parent_path(), input); });
+    };
+    return count_beside(nearby) > 0 ? nearby : original;
+}
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,107 @@
+#include "clinic/record/record_text.hpp"
+
+#include <nlohmann/json.hpp>
+
+namespace bitdose::clinic {
+namespace {
+
+Json resolved_job(const JobFile& file) {
+    Json job{{"version", job_format_version}};
+    job.update(file.document.json());
+    if (file.run.histories > 0) job["histories"] = file.run.histories;
+    job["seed"] = file.run.seed;
+    return job;
+}
+
+Json physics_of(const JobFile& file) {
+    const bitdose_physics physics = file.resolved_physics();
+    return {{"magnetic_field_t", physics.magnetic_field_t},
+            {"electron_cutoff_mev", physics.electron_cutoff_mev},
+            {"photon_cutoff_mev", physics.photon_cutoff_mev},
+            {"step_scale", physics.step_scale},
+            {"variance_reduction", physics.variance_reduction != 0}};
+}
+
+Json job_place(const Path& record_path, const JobFile& file) {
+    namespace fs = std::filesystem;
+    const Path absolute = fs::weakly_canonical(file.path.parent_path()) / file.path.filename();
+    const Path record_folder = fs::weakly_canonical(fs::absolute(record_path).parent_path());
+    return {{"relative", text_of(absolute.lexically_proximate(record_folder))}, {"absolute", text_of(absolute)}};
+}
+
+Json inputs_of(const JobFile& file) {
+    Json list = Json::array();
+    for (const Input& input : file.inputs.files) {
+        list.push_back({{"key", input.key}, {"path", text_of(input.path)}, {"xxh128", input.hash}});
+    }
+    return list;
+}
+
+Json devices_of(const bitdose_result* result, std::uint32_t count) {
+    Json list = Json::array();
+    for (std::uint32_t index = 0; index < count; ++index) {
+        auto share = initial(bitdose_share_init);
+        call_engine(bitdose_result_share, &share, result, index);
+        list.push_back({{"id", share.id},
+                        {"name", share.name},
+                        {"histories", share.histories},
+                        {"audited_histories", share.audited_histories},
+                        {"busy_s", share.busy_s},
+                        {"failure", share.failure}});
+    }
+    return list;
+}
+
+Json outputs_of(const std::vector<OutputFile>& outputs) {
+    Json list = Json::array();
+    for (const OutputFile& output : outputs) list.push_back({{"path", output.name}, {"xxh128", output.hash}});
+    return list;
+}
+
+std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+/// A line for each member and each of its own, but not for each number of a long list.
+std::string laid_out(const Json& value, std::size_t depth) {
+    if (depth == 2 || !value.is_structured() || value.empty()) return one_line(value);
+    std::string text;
+    for (const auto& member : value.items()) {
+        text += (text.empty() ? "\n" : ",\n") + std::string(2 * depth + 2, ' ');
+        text += (value.is_object() ? one_line(member.key()) + ": " : "") + laid_out(member.value(), depth + 1);
+    }
+    text += '\n' + std::string(2 * depth, ' ');
+    return value.is_object() ? '{' + text + '}' : '[' + text + ']';
+}
+
+}  // namespace
+
+std::string record_text(const Path& path, const JobFile& file, const bitdose_result* result,
+                        const std::vector<OutputFile>& outputs) {
+    const bitdose_summary summary = summary_of(result);
+    const Json record{{"format", record_format},
+                      {"version", record_format_version},
+                      {"release", bitdose_version()},
+                      {"physics_version", summary.physics_version},
+                      {"dose_hash", std::string(summary.dose_hash)},
+                      {"dose_to", dose_to_name(summary.dose_to)},
+                      {"dose_unit", "Gy per history"},
+                      {"histories", summary.histories},
+                      {"seed", summary.seed},
+                      {"uncertainty_percent", summary.uncertainty_percent},
+                      {"ledger",
+                       {{"emitted_mev", summary.emitted_mev},
+                        {"deposited_mev", summary.deposited_mev},
+                        {"escaped_mev", summary.escaped_mev},
+                        {"rouletted_mev", summary.rouletted_mev}}},
+                      {"elapsed_s", summary.elapsed_s},
+                      {"devices", devices_of(result, summary.device_count)},
+                      {"notes", file.inputs.notes},
+                      {"outputs", outputs_of(outputs)},
+                      {"job_file", job_place(path, file)},
+                      {"job_hash", file.hash()},
+                      {"job", resolved_job(file)},
+                      {"physics", physics_of(file)},
+                      {"inputs", inputs_of(file)}};
+    return laid_out(record, 0) + '\n';
+}
+
+}  // namespace bitdose::clinic

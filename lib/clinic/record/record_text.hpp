@@ -1,0 +1,23 @@
+// Writes the record of a run. docs/command-line.md describes its keys.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clinic/job/job_file.hpp"
+
+namespace bitdose::clinic {
+
+inline constexpr std::string_view record_format = "bitdose record";
+inline constexpr std::uint64_t record_format_version = 1;
+
+struct OutputFile {
+    std::string name;
+    std::string hash;
+};
+
+/// For a record that will lie at `path`, beside `outputs`.
+std::string record_text(const Path& path, const JobFile& file, const bitdose_result* result,
+                        const std::vector<OutputFile>& outputs);
+
+}  // namespace bitdose::clinic
