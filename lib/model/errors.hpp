@@ -23,4 +23,14 @@ struct Overflow : std::runtime_error {
     Overflow() : std::runtime_error("a voxel's tally overflowed; run fewer histories") {}
 };
 
+/// A run would need more host memory than its engine may use.
+struct OverMemoryLimit : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// An audit found two devices that disagree.
+struct Mismatch : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 }  // namespace bitdose

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "model/hash.hpp"
+
 namespace bitdose::model {
 
 using Vector = std::array<double, 3>;
@@ -25,6 +27,7 @@ struct Grid {
     std::array<Axis, 3> axes;
     std::vector<std::uint8_t> materials;
     std::vector<float> densities_g_cm3;
+    HashCache hash{};
 
     [[nodiscard]] std::size_t voxel_count() const { return materials.size(); }
 };

@@ -53,7 +53,8 @@ struct ListedParticle {
 
 struct ParticleList {
     std::shared_ptr<const std::vector<ListedParticle>> particles;
-    std::uint64_t original_histories = 0;  ///< never 0
+    std::uint64_t original_histories = 0;                                   ///< never 0
+    std::shared_ptr<const HashCache> hash = std::make_shared<HashCache>();  ///< of the particles
 };
 
 struct Source {

@@ -1,0 +1,70 @@
+#include "schedule/engine.hpp"
+
+#include "api/handles.hpp"
+#include "api/sized_struct.hpp"
+#include "bitdose/bitdose.h"
+
+using namespace bitdose;
+using namespace bitdose::api;
+
+namespace {
+
+static_assert(static_cast<int>(devices::State::ready) == BITDOSE_DEVICE_READY &&
+              static_cast<int>(devices::State::unused) == BITDOSE_DEVICE_UNUSED &&
+              static_cast<int>(devices::State::rejected) == BITDOSE_DEVICE_REJECTED &&
+              static_cast<int>(devices::State::missing) == BITDOSE_DEVICE_MISSING);
+
+devices::Options device_options(const bitdose_engine_options& given) {
+    devices::Options options;
+    if (given.devices != nullptr) options.devices = given.devices;
+    if (given.cpu_target != nullptr) options.cpu_target = given.cpu_target;
+    if (given.cache_folder != nullptr) options.cache_folder = given.cache_folder;
+    options.threads = given.threads;
+    options.work_group = given.work_group;
+    options.device_memory_mib = given.device_memory_mib;
+    return options;
+}
+
+schedule::EngineOptions engine_options(const bitdose_engine_options& given) {
+    schedule::EngineOptions options{physics::make_plan, nullptr, given.threads, given.host_memory_mib};
+    if (given.log != nullptr)
+        options.log = [given](const std::string& line) { given.log(line.c_str(), given.log_payload); };
+    return options;
+}
+
+}  // namespace
+
+const char* bitdose_version(void) { return BITDOSE_RELEASE; }
+
+uint32_t bitdose_physics_version(void) { return physics::physics_version; }
+
+void bitdose_engine_options_init(bitdose_engine_options* options, uint64_t size) { init_struct(options, size); }
+
+int32_t bitdose_engine_create(bitdose_engine** engine, const bitdose_engine_options* options, bitdose_error* error) {
+    return guarded_create(engine, "engine", error, [&] {
+        const bitdose_engine_options given =
+            options == nullptr ? bitdose_engine_options{} : read_struct(options, {}, "options");
+        return std::make_shared<schedule::Engine>(devices::open_devices(device_options(given)), engine_options(given));
+    });
+}
+
+void bitdose_engine_free(bitdose_engine* engine) { free_handle(engine); }
+
+void bitdose_device_info_init(bitdose_device_info* info, uint64_t size) { init_struct(info, size); }
+
+uint32_t bitdose_engine_device_count(const bitdose_engine* engine) {
+    return engine == nullptr ? 0 : static_cast<uint32_t>(engine->engine->roster().size());
+}
+
+int32_t bitdose_engine_device(bitdose_device_info* info, const bitdose_engine* engine, uint32_t index,
+                              bitdose_error* error) {
+    return guarded(error, [&] {
+        const auto roster = required(engine, "engine").engine->roster();
+        require_index(index, roster.size());
+        const devices::RosterEntry& entry = roster[index];
+        write_struct(info,
+                     {0, entry.id.c_str(), entry.name.c_str(), entry.detail.c_str(), entry.reason.c_str(),
+                      static_cast<int32_t>(entry.state), 0},
+                     "info");
+    });
+}

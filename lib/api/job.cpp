@@ -1,0 +1,135 @@
+#include "bitdose/job.h"
+
+#include "api/handles.hpp"
+#include "api/sized_struct.hpp"
+#include "model/job_hash.hpp"
+#include "model/valid_job.hpp"
+#include "model/valid_phantom.hpp"
+#include "physics/plan.hpp"
+
+using namespace bitdose;
+using namespace bitdose::api;
+
+namespace {
+
+bitdose_material described(const model::Material& material) {
+    return {0,
+            material.name.c_str(),
+            material.density_g_cm3,
+            material.mean_excitation_ev,
+            material.atomic_numbers.size(),
+            material.atomic_numbers.data(),
+            material.mass_fractions.data()};
+}
+
+bitdose_physics described(const model::Physics& physics) {
+    const model::Vector& field_t = physics.magnetic_field_t;
+    return {0,
+            {field_t[0], field_t[1], field_t[2]},
+            physics.electron_cutoff_mev,
+            physics.photon_cutoff_mev,
+            physics.step_scale,
+            physics.dose_to_water ? BITDOSE_DOSE_TO_WATER : BITDOSE_DOSE_TO_MEDIUM,
+            physics.variance_reduction ? 1 : 0};
+}
+
+model::Material material_from(const bitdose_material& given) {
+    model::require_within("element_count", given.element_count, model::limits::element_count);
+    const auto numbers = required_array(given.atomic_numbers, given.element_count, "atomic_numbers");
+    const auto fractions = required_array(given.mass_fractions, given.element_count, "mass_fractions");
+    return {given.name == nullptr ? "" : given.name,
+            given.density_g_cm3,
+            given.mean_excitation_ev,
+            {numbers.begin(), numbers.end()},
+            {fractions.begin(), fractions.end()}};
+}
+
+model::Axis axis_from(const bitdose_grid& given, std::size_t axis, const double* edges_mm, std::string_view name) {
+    if (edges_mm != nullptr) return model::axis_from_edges(name, {edges_mm, given.voxels[axis] + 1});
+    return model::even_axis(axis, given.voxels[axis], given.corner_mm[axis], given.voxel_mm[axis]);
+}
+
+model::Grid grid_from(const bitdose_grid& given, std::span<const model::Material> materials) {
+    const std::size_t count = model::valid_voxel_count(std::to_array(given.voxels));
+    return model::valid_grid(
+        {axis_from(given, 0, given.x_edges_mm, "x_edges_mm"), axis_from(given, 1, given.y_edges_mm, "y_edges_mm"),
+         axis_from(given, 2, given.z_edges_mm, "z_edges_mm")},
+        optional_array(given.materials, count), optional_array(given.densities_g_cm3, count), materials);
+}
+
+model::Physics physics_from(const bitdose_physics& given) {
+    return {std::to_array(given.magnetic_field_t),
+            given.electron_cutoff_mev,
+            given.photon_cutoff_mev,
+            given.step_scale,
+            flag(given.dose_to, "dose_to"),
+            flag(given.variance_reduction, "variance_reduction")};
+}
+
+}  // namespace
+
+int32_t bitdose_job_create(bitdose_job** job, bitdose_error* error) {
+    return guarded_create(job, "job", error, [] { return model::Job(); });
+}
+
+void bitdose_job_free(bitdose_job* job) { free_handle(job); }
+
+void bitdose_material_init(bitdose_material* material, uint64_t size) { init_struct(material, size); }
+
+int32_t bitdose_material_at(bitdose_material* material, uint32_t index, bitdose_error* error) {
+    return guarded(error, [&] {
+        const auto materials = model::built_in_materials();
+        require_index(index, materials.size());
+        write_struct(material, described(materials[index]), "material");
+    });
+}
+
+int32_t bitdose_material_named(bitdose_material* material, const char* name, bitdose_error* error) {
+    return guarded(error, [&] {
+        write_struct(material, described(model::built_in_material(&required(name, "name"))), "material");
+    });
+}
+
+int32_t bitdose_job_add_material(uint32_t* index, bitdose_job* job, const bitdose_material* material,
+                                 bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        const std::size_t number = model::add_material(target, material_from(read_struct(material, {}, "material")));
+        if (index != nullptr) *index = static_cast<uint32_t>(number);
+    });
+}
+
+void bitdose_grid_init(bitdose_grid* grid, uint64_t size) { init_struct(grid, size); }
+
+int32_t bitdose_job_set_grid(bitdose_job* job, const bitdose_grid* grid, bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        target.grid = std::make_shared<const model::Grid>(grid_from(read_struct(grid, {}, "grid"), target.materials));
+    });
+}
+
+void bitdose_physics_init(bitdose_physics* physics, uint64_t size) {
+    init_struct(physics, size, described(model::Physics()));
+}
+
+int32_t bitdose_job_set_physics(bitdose_job* job, const bitdose_physics* physics, bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        model::set_physics(target, physics_from(read_struct(physics, described(model::Physics()), "physics")));
+    });
+}
+
+int32_t bitdose_job_resolved_physics(bitdose_physics* physics, const bitdose_job* job, bitdose_error* error) {
+    return guarded(error, [&] {
+        model::require_complete(required(job, "job").job);
+        write_struct(physics, described(bitdose::physics::resolved_physics(job->job)), "physics");
+    });
+}
+
+int32_t bitdose_job_hash(char* hash, uint64_t capacity, const bitdose_job* job, bitdose_error* error) {
+    return guarded(error, [&] {
+        const std::string digits = model::job_hash(required(job, "job").job).hex();
+        const std::span<char> output = output_array(hash, capacity, digits.size() + 1, "hash");
+        std::copy_n(digits.c_str(), output.size(), output.begin());
+    });
+}

@@ -1,0 +1,97 @@
+#include "bitdose/result.h"
+
+#include "api/handles.hpp"
+#include "api/sized_struct.hpp"
+#include "schedule/merge.hpp"
+
+using namespace bitdose;
+using namespace bitdose::api;
+
+namespace {
+
+const schedule::Result& result_of(const bitdose_result* handle) { return *required(handle, "result").result; }
+
+bitdose_summary summary_of(const schedule::Result& result) {
+    const schedule::State& state = result.state();
+    const auto in_mev = [&](devices::Uint128 quanta) { return static_cast<double>(quanta) * state.quantum_mev; };
+    const devices::Ledger& ledger = result.ledger();
+
+    bitdose_summary summary{};
+    summary.voxel_count = result.voxel_count();
+    summary.histories = state.histories();
+    summary.seed = state.settings.seed;
+    summary.elapsed_s = state.elapsed_s;
+    summary.uncertainty_percent = state.uncertainty_percent;
+    summary.emitted_mev = in_mev(ledger.emitted);
+    summary.deposited_mev = in_mev(ledger.deposited);
+    summary.escaped_mev = in_mev(ledger.escaped);
+    summary.rouletted_mev = in_mev(ledger.roulette_removed) - in_mev(ledger.roulette_added);
+    summary.physics_version = physics::physics_version;
+    summary.dose_to = result.is_dose_to_water() ? BITDOSE_DOSE_TO_WATER : BITDOSE_DOSE_TO_MEDIUM;
+    summary.complete = result.kind() == schedule::Result::Kind::complete ? 1 : 0;
+    summary.device_count = static_cast<uint32_t>(state.shares.size());
+    result.hash().hex().copy(std::begin(summary.dose_hash), sizeof summary.dose_hash - 1);
+    return summary;
+}
+
+}  // namespace
+
+void bitdose_result_free(bitdose_result* result) { free_handle(result); }
+
+void bitdose_summary_init(bitdose_summary* summary, uint64_t size) { init_struct(summary, size); }
+
+int32_t bitdose_result_summary(bitdose_summary* summary, const bitdose_result* result, bitdose_error* error) {
+    return guarded(error, [&] { write_struct(summary, summary_of(result_of(result)), "summary"); });
+}
+
+int32_t bitdose_result_dose(float* dose_gy, uint64_t capacity, const bitdose_result* result, bitdose_error* error) {
+    return guarded(error, [&] {
+        const schedule::Result& source = result_of(result);
+        source.write_dose(output_array(dose_gy, capacity, source.voxel_count(), "dose_gy"));
+    });
+}
+
+int32_t bitdose_result_sigma(float* sigma_gy, uint64_t capacity, const bitdose_result* result, bitdose_error* error) {
+    return guarded(error, [&] {
+        const schedule::Result& source = result_of(result);
+        source.write_sigma(output_array(sigma_gy, capacity, source.voxel_count(), "sigma_gy"));
+    });
+}
+
+void bitdose_share_init(bitdose_share* share, uint64_t size) { init_struct(share, size); }
+
+int32_t bitdose_result_share(bitdose_share* share, const bitdose_result* result, uint32_t index, bitdose_error* error) {
+    return guarded(error, [&] {
+        const std::vector<schedule::Share>& shares = result_of(result).state().shares;
+        require_index(index, shares.size());
+        const schedule::Share& one = shares[index];
+        write_struct(share,
+                     {0, one.id.c_str(), one.name.c_str(), one.failure.c_str(), one.histories, one.audited_histories,
+                      one.busy_s},
+                     "share");
+    });
+}
+
+int32_t bitdose_result_save_part(uint8_t* bytes, uint64_t capacity, uint64_t* byte_count, const bitdose_result* result,
+                                 bitdose_error* error) {
+    return guarded(error, [&] {
+        uint64_t& needed = required(byte_count, "byte_count");
+        needed = result_of(result).save_part(optional_array(bytes, capacity));
+        if (bytes != nullptr) require_capacity(capacity, needed);
+    });
+}
+
+int32_t bitdose_merge_create(bitdose_merge** merge, const bitdose_job* job, bitdose_error* error) {
+    return guarded_create(merge, "merge", error,
+                          [&] { return std::make_shared<schedule::Merge>(required(job, "job").job); });
+}
+
+void bitdose_merge_free(bitdose_merge* merge) { free_handle(merge); }
+
+int32_t bitdose_merge_add(bitdose_merge* merge, const uint8_t* bytes, uint64_t byte_count, bitdose_error* error) {
+    return guarded(error, [&] { required(merge, "merge").merge->add(required_array(bytes, byte_count, "bytes")); });
+}
+
+int32_t bitdose_merge_finish(bitdose_result** result, bitdose_merge* merge, bitdose_error* error) {
+    return guarded_create(result, "result", error, [&] { return required(merge, "merge").merge->finish(); });
+}

@@ -1,0 +1,99 @@
+#include "bitdose/run.h"
+
+#include "api/handles.hpp"
+#include "api/sized_struct.hpp"
+#include "schedule/run.hpp"
+
+using namespace bitdose;
+using namespace bitdose::api;
+
+namespace {
+
+constexpr bitdose_run_options default_options() {
+    bitdose_run_options options{};
+    options.seed = 1;
+    options.part = 1;
+    options.part_count = 1;
+    return options;
+}
+
+bitdose_progress described(const schedule::Progress& progress) {
+    return {sizeof(bitdose_progress),
+            progress.histories_done,
+            progress.histories_planned,
+            progress.elapsed_s,
+            progress.uncertainty_percent,
+            progress.ended ? 1 : 0,
+            0};
+}
+
+schedule::Conduct conduct_from(const bitdose_run_options& given) {
+    schedule::Conduct conduct;
+    conduct.audit_share = given.audit_share;
+    conduct.use_every_device = flag(given.use_every_device, "use_every_device");
+    if (given.progress != nullptr) {
+        conduct.progress = [given](const schedule::Progress& progress) {
+            const bitdose_progress report = described(progress);
+            given.progress(&report, given.progress_payload);
+        };
+    }
+    if (given.checkpoint != nullptr) {
+        conduct.checkpoint = [given](std::span<const std::uint8_t> bytes) {
+            const int32_t status = given.checkpoint(bytes.data(), bytes.size(), given.checkpoint_payload);
+            if (status != 0) throw std::runtime_error("the checkpoint callback returned " + model::text(status));
+        };
+    }
+    return conduct;
+}
+
+std::optional<std::span<const std::uint8_t>> checkpoint_from(const bitdose_run_options& given) {
+    if (given.resume_bytes == nullptr && given.resume_byte_count == 0) return std::nullopt;
+    return required_array(given.resume_bytes, given.resume_byte_count, "resume_bytes");
+}
+
+}  // namespace
+
+void bitdose_progress_init(bitdose_progress* progress, uint64_t size) { init_struct(progress, size); }
+
+void bitdose_run_options_init(bitdose_run_options* options, uint64_t size) {
+    init_struct(options, size, default_options());
+}
+
+int32_t bitdose_run_start(bitdose_run** run, bitdose_engine* engine, const bitdose_job* job,
+                          const bitdose_run_options* options, bitdose_error* error) {
+    return guarded_create(run, "run", error, [&] {
+        required(engine, "engine");
+        required(job, "job");
+        const bitdose_run_options given = read_struct(options, default_options(), "options");
+        require_reserved(given.reserved);
+        const schedule::Settings settings{given.histories, given.seed, given.uncertainty_percent, given.part,
+                                          given.part_count};
+        return std::make_shared<schedule::Run>(engine->engine, job->job, settings, conduct_from(given),
+                                               checkpoint_from(given));
+    });
+}
+
+int32_t bitdose_run_poll(bitdose_progress* progress, const bitdose_run* run, bitdose_error* error) {
+    return guarded(error, [&] { write_struct(progress, described(required(run, "run").run->progress()), "progress"); });
+}
+
+int32_t bitdose_run_wait(bitdose_result** result, bitdose_run* run, bitdose_error* error) {
+    const auto wait = [&] { return required(run, "run").run->wait(); };
+    return result == nullptr ? guarded(error, wait) : guarded_create(result, "result", error, wait);
+}
+
+int32_t bitdose_run_snapshot(bitdose_result** result, const bitdose_run* run, bitdose_error* error) {
+    return guarded_create(result, "result", error, [&] { return required(run, "run").run->snapshot(); });
+}
+
+void bitdose_run_cancel(bitdose_run* run) {
+    if (run != nullptr) run->run->cancel();
+}
+
+void bitdose_run_free(bitdose_run* run) {
+    if (run == nullptr) return;
+    // The handle stays whole until the last callback, which may use it, has returned.
+    run->run->cancel();
+    run->run->wait_for_end();
+    free_handle(run);
+}

@@ -1,0 +1,126 @@
+#include "bitdose/source.h"
+
+#include <cstddef>
+
+#include "api/handles.hpp"
+#include "api/sized_struct.hpp"
+#include "model/iec61217.hpp"
+#include "model/valid_job.hpp"
+#include "model/valid_source.hpp"
+
+using namespace bitdose;
+using namespace bitdose::api;
+
+namespace {
+
+template <class Struct>
+constexpr Struct weighted_default() {
+    Struct defaults{};
+    defaults.weight = 1;
+    return defaults;
+}
+
+constexpr bitdose_beam default_beam() {
+    bitdose_beam beam{};
+    beam.x_axis[0] = 1;
+    beam.y_axis[1] = 1;
+    return beam;
+}
+
+bitdose_emission read_emission(const bitdose_emission* emission) {
+    return read_struct(emission, weighted_default<bitdose_emission>(), "emission");
+}
+
+model::Emission emission_from(const bitdose_emission& given) {
+    require_reserved(given.reserved);
+    model::Emission emission{
+        model::particle_of_charge("particle", given.particle), given.energy_mev, given.energy_sigma_mev, {}, {}};
+    if (given.bin_count == 0) return emission;
+    model::require_within("bin_count", given.bin_count, model::limits::bin_count);
+    const auto edges_mev = required_array(given.edges_mev, given.bin_count + 1, "edges_mev");
+    const auto weights = required_array(given.weights, given.bin_count, "weights");
+    emission.edges_mev.assign(edges_mev.begin(), edges_mev.end());
+    emission.weights.assign(weights.begin(), weights.end());
+    return emission;
+}
+
+model::Beam beam_from(const bitdose_emission& emission, const bitdose_beam& given) {
+    model::Beam beam;
+    beam.emission = emission_from(emission);
+    beam.centre_mm = std::to_array(given.centre_mm);
+    beam.x_axis = std::to_array(given.x_axis);
+    beam.y_axis = std::to_array(given.y_axis);
+    beam.direction = std::to_array(given.direction);
+    beam.field_mm = std::to_array(given.field_mm);
+    beam.spot_sigma_mm = std::to_array(given.spot_sigma_mm);
+    beam.source_distance_mm = given.source_distance_mm;
+    return model::valid_beam(std::move(beam));
+}
+
+model::Volume volume_from(const bitdose_emission& emission, const bitdose_volume& given) {
+    require_reserved(given.reserved);
+    return model::valid_volume({emission_from(emission), std::to_array(given.min_mm), std::to_array(given.max_mm),
+                                flag(given.by_mass, "by_mass")});
+}
+
+model::ParticleList list_from(const bitdose_particles& given) {
+    model::require_within("count", given.count, model::limits::listed_particles);
+    return model::valid_particle_list({required_array(given.particles, given.count, "particles"),
+                                       required_array(given.energies_mev, given.count, "energies_mev"),
+                                       required_array(given.positions_mm, 3 * given.count, "positions_mm"),
+                                       required_array(given.directions, 3 * given.count, "directions"),
+                                       optional_array(given.weights, given.count), given.original_histories});
+}
+
+}  // namespace
+
+void bitdose_emission_init(bitdose_emission* emission, uint64_t size) {
+    init_struct(emission, size, weighted_default<bitdose_emission>());
+}
+
+void bitdose_beam_init(bitdose_beam* beam, uint64_t size) { init_struct(beam, size, default_beam()); }
+
+int32_t bitdose_beam_aim(bitdose_beam* beam, const char* patient_position, double gantry_deg, double collimator_deg,
+                         double couch_deg, bitdose_error* error) {
+    return guarded(error, [&] {
+        const std::size_t size = checked_size(beam, "beam");
+        if (size < offsetof(bitdose_beam, field_mm))
+            model::refuse("beam.size", model::text(size) + " bytes have no room for the axes");
+        const model::BeamAxes axes =
+            model::beam_axes(&required(patient_position, "patient_position"), {gantry_deg, collimator_deg, couch_deg});
+        std::copy(axes.x_axis.begin(), axes.x_axis.end(), std::begin(beam->x_axis));
+        std::copy(axes.y_axis.begin(), axes.y_axis.end(), std::begin(beam->y_axis));
+    });
+}
+
+int32_t bitdose_job_add_beam(bitdose_job* job, const bitdose_emission* emission, const bitdose_beam* beam,
+                             bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        const bitdose_emission emitted = read_emission(emission);
+        model::add_source(target, {emitted.weight, beam_from(emitted, read_struct(beam, default_beam(), "beam"))});
+    });
+}
+
+void bitdose_volume_init(bitdose_volume* volume, uint64_t size) { init_struct(volume, size); }
+
+int32_t bitdose_job_add_volume(bitdose_job* job, const bitdose_emission* emission, const bitdose_volume* volume,
+                               bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        const bitdose_emission emitted = read_emission(emission);
+        model::add_source(target, {emitted.weight, volume_from(emitted, read_struct(volume, {}, "volume"))});
+    });
+}
+
+void bitdose_particles_init(bitdose_particles* particles, uint64_t size) {
+    init_struct(particles, size, weighted_default<bitdose_particles>());
+}
+
+int32_t bitdose_job_add_particles(bitdose_job* job, const bitdose_particles* particles, bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        const bitdose_particles given = read_struct(particles, weighted_default<bitdose_particles>(), "particles");
+        model::add_source(target, {given.weight, list_from(given)});
+    });
+}

@@ -1,0 +1,76 @@
+#include "model/job_hash.hpp"
+
+#include <cstddef>
+
+namespace bitdose::model {
+namespace {
+
+Hash grid_hash(const Grid& grid) {
+    Hasher hasher;
+    for (const Axis& axis : grid.axes) {
+        hasher.add_list(axis.edges_mm);
+        hasher.add(axis.voxel_mm);
+    }
+    hasher.add_list(grid.materials);
+    hasher.add_list(grid.densities_g_cm3);
+    return hasher.hash();
+}
+
+Hash list_hash(const std::vector<ListedParticle>& particles) {
+    constexpr std::size_t unpadded_bytes = offsetof(ListedParticle, particle) + sizeof(Particle);
+    Hasher hasher;
+    for (const ListedParticle& listed : particles) {
+        hasher.add_bytes(std::as_bytes(std::span(&listed, 1)).first(unpadded_bytes));
+    }
+    return hasher.hash();
+}
+
+void add(Hasher& hasher, const Material& material) {
+    hasher.add(material.density_g_cm3, material.mean_excitation_ev);
+    hasher.add_list(material.atomic_numbers);
+    hasher.add_list(material.mass_fractions);
+}
+
+void add(Hasher& hasher, const Emission& emission) {
+    hasher.add(emission.particle, emission.energy_mev, emission.energy_sigma_mev);
+    hasher.add_list(emission.edges_mev);
+    hasher.add_list(emission.weights);
+}
+
+void add(Hasher& hasher, const Beam& beam) {
+    add(hasher, beam.emission);
+    hasher.add(beam.centre_mm, beam.x_axis, beam.y_axis, beam.axis, beam.direction, beam.field_mm, beam.spot_sigma_mm,
+               beam.source_distance_mm);
+}
+
+void add(Hasher& hasher, const Volume& volume) {
+    add(hasher, volume.emission);
+    hasher.add(volume.min_mm, volume.max_mm, volume.by_mass);
+}
+
+void add(Hasher& hasher, const ParticleList& list) {
+    hasher.add(list.hash->get([&] { return list_hash(*list.particles); }), list.original_histories);
+}
+
+}  // namespace
+
+Hash job_hash(const Job& job) {
+    Hasher hasher;
+    hasher.add(std::uint64_t{job.materials.size()});
+    for (const Material& material : job.materials) add(hasher, material);
+
+    hasher.add(job.grid ? job.grid->hash.get([&] { return grid_hash(*job.grid); }) : Hash{});
+
+    hasher.add(std::uint64_t{job.sources.size()});
+    for (const Source& source : job.sources) {
+        hasher.add(source.weight, std::uint64_t{source.shape.index()});
+        std::visit([&](const auto& shape) { add(hasher, shape); }, source.shape);
+    }
+
+    const Physics& physics = job.physics;
+    hasher.add(physics.magnetic_field_t, physics.electron_cutoff_mev, physics.photon_cutoff_mev, physics.step_scale,
+               physics.dose_to_water, physics.variance_reduction);
+    return hasher.hash();
+}
+
+}  // namespace bitdose::model

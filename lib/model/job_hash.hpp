@@ -1,0 +1,13 @@
+// What identifies a job in records, checkpoints and parts.
+#pragma once
+
+#include "model/hash.hpp"
+#include "model/job.hpp"
+
+namespace bitdose::model {
+
+/// Covers all that decides the dose, so not the materials' names. A grid or a particle list is read only once.
+/// Stored files hold this hash: a field that is added later must enter it only where it differs from its default.
+Hash job_hash(const Job& job);
+
+}  // namespace bitdose::model

@@ -1,0 +1,56 @@
+// What a job may hold. Anything outside these limits is refused.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace bitdose::model {
+
+/// Both ends are allowed.
+struct Range {
+    double least;
+    double most;
+    std::string_view unit;
+
+    [[nodiscard]] constexpr bool holds(double value) const { return value >= least && value <= most; }
+};
+
+namespace limits {
+
+inline constexpr Range voxels_per_axis{1, 4096, ""};
+inline constexpr std::uint64_t most_cells = std::uint64_t{1} << 30U;  ///< the voxels and one layer around them
+inline constexpr Range voxel_side{1e-4, 1000, "mm"};
+inline constexpr Range coordinate{-1e5, 1e5, "mm"};
+inline constexpr Range length{0, 1e5, "mm"};
+inline constexpr Range angle{-720, 720, "degrees"};
+
+inline constexpr std::uint64_t most_materials = 255;
+inline constexpr Range density{1e-6, 25, "g/cm3"};
+inline constexpr Range mean_excitation{10, 1500, "eV"};
+inline constexpr Range element_count{1, 1024, ""};
+inline constexpr Range atomic_number{1, 92, ""};
+inline constexpr Range mass_fraction{0, 1.01, ""};
+inline constexpr Range mass_fraction_sum{0.99, 1.01, ""};
+
+inline constexpr std::uint64_t most_sources = 1024;
+inline constexpr Range source_weight{1e-30, 1e30, ""};
+inline constexpr Range energy{0.01, 50, "MeV"};
+inline constexpr Range bin_count{1, 4096, ""};
+inline constexpr Range bin_edge{0, energy.most, "MeV"};
+inline constexpr Range relative_weight{0, 1e30, ""};  ///< of a bin or a listed particle
+inline constexpr Range spot_sigma{0, 1000, "mm"};
+inline constexpr double most_field_per_source_distance = 4;
+inline constexpr double right_angle_cosine = 1e-4;  ///< directions with a smaller cosine are at right angles
+inline constexpr Range listed_particles{1, 1U << 26U, ""};
+
+inline constexpr Range magnetic_field{0, 3, "T"};
+inline constexpr Range electron_cutoff{0.01, 0.5, "MeV"};
+inline constexpr Range photon_cutoff{0.001, 0.1, "MeV"};
+inline constexpr Range step_scale{0.01, 2, ""};
+
+inline constexpr Range histories{1, 1e12, ""};
+inline constexpr Range target_uncertainty{0.001, 100, "percent"};
+inline constexpr Range audit_share{0, 1, ""};
+
+}  // namespace limits
+}  // namespace bitdose::model

@@ -1,0 +1,42 @@
+#include "model/refusal.hpp"
+
+#include <array>
+#include <charconv>
+#include <limits>
+
+namespace bitdose::model {
+namespace {
+
+template <class Real>
+std::string real_text(Real value) {
+    std::array<char, 32> digits{};
+    const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), value, std::chars_format::general,
+                                       std::numeric_limits<Real>::digits10);
+    return {digits.data(), written.ptr};
+}
+
+}  // namespace
+
+std::string text(double value) { return real_text(value); }
+std::string text(float value) { return real_text(value); }
+
+std::string text(const Range& range) {
+    return text(range.least) + " to " + text(range.most) + (range.unit.empty() ? "" : " ") + std::string(range.unit);
+}
+
+std::string indexed(std::string_view field, std::size_t index) { return std::string(field) + "[" + text(index) + "]"; }
+
+void refuse(std::string_view field, const std::string& problem) { throw BadInput(std::string(field) + ": " + problem); }
+
+void require_zero_or_within(std::string_view field, double value, const Range& range) {
+    if (value != 0 && !range.holds(value)) refuse(field, text(value) + " is outside " + text(range) + ", and not 0");
+}
+
+void require_rising(std::string_view field, std::span<const double> values) {
+    for (std::size_t index = 1; index < values.size(); ++index) {
+        if (values[index] > values[index - 1]) continue;
+        refuse(indexed(field, index), text(values[index]) + " is not above the one before, " + text(values[index - 1]));
+    }
+}
+
+}  // namespace bitdose::model

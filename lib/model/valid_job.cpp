@@ -1,0 +1,66 @@
+#include "model/valid_job.hpp"
+
+#include <cmath>
+
+#include "model/refusal.hpp"
+#include "model/valid_phantom.hpp"
+#include "model/vector.hpp"
+
+namespace bitdose::model {
+namespace {
+
+void require_suited(const Source& source, const Grid& grid) {
+    const auto* volume = std::get_if<Volume>(&source.shape);
+    if (volume == nullptr || !volume->by_mass) return;
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        const auto [first, end] = voxels_centred_in(grid.axes[axis], volume->min_mm[axis], volume->max_mm[axis]);
+        if (first < end) continue;
+        refuse("by_mass", "the box must hold a voxel's centre, and none lies from " + text(volume->min_mm[axis]) +
+                              " to " + text(volume->max_mm[axis]) + " mm in " + "xyz"[axis]);
+    }
+}
+
+}  // namespace
+
+std::size_t add_material(Job& job, Material material) {
+    if (job.materials.size() >= limits::most_materials) {
+        refuse("material", "a job holds at most " + text(limits::most_materials));
+    }
+    job.materials.push_back(valid_material(std::move(material)));
+    return job.materials.size() - 1;
+}
+
+void add_source(Job& job, Source source) {
+    if (job.sources.size() >= limits::most_sources)
+        refuse("source", "a job holds at most " + text(limits::most_sources));
+    require_within("weight", source.weight, limits::source_weight);
+    if (job.grid) require_suited(source, *job.grid);
+    job.sources.push_back(std::move(source));
+}
+
+void set_physics(Job& job, const Physics& physics) {
+    // As a float, so that rounding in a turned vector does not pass the limit.
+    const auto strength_t = static_cast<float>(std::sqrt(dot(physics.magnetic_field_t, physics.magnetic_field_t)));
+    require_within("magnetic_field_t", strength_t, limits::magnetic_field);
+    require_zero_or_within("electron_cutoff_mev", physics.electron_cutoff_mev, limits::electron_cutoff);
+    require_zero_or_within("photon_cutoff_mev", physics.photon_cutoff_mev, limits::photon_cutoff);
+    require_within("step_scale", physics.step_scale, limits::step_scale);
+    job.physics = physics;
+}
+
+void require_complete(const Job& job) {
+    if (!job.grid) refuse("grid", "the job has none");
+    if (job.sources.empty()) refuse("source", "the job has none");
+    for (const Source& source : job.sources) require_suited(source, *job.grid);
+}
+
+std::pair<std::size_t, std::size_t> voxels_centred_in(const Axis& axis, double min_mm, double max_mm) {
+    const auto centre_mm = [&](std::size_t index) { return (axis.edges_mm[index] + axis.edges_mm[index + 1]) / 2; };
+    std::size_t first = 0;
+    while (first < axis.count() && centre_mm(first) < min_mm) ++first;
+    std::size_t end = first;
+    while (end < axis.count() && centre_mm(end) <= max_mm) ++end;
+    return {first, end};
+}
+
+}  // namespace bitdose::model

@@ -1,0 +1,270 @@
+#include "schedule/dispatcher.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <stdexcept>
+
+namespace bitdose::schedule {
+namespace {
+
+/// One tally of whole batches and one of a slice. Beyond it, only the work that the reducer waits for is dealt.
+constexpr std::size_t most_backlog_bytes_per_cell = 32;
+
+constexpr double least_handovers_per_chunk = 20;
+
+/// A device reports its progress in steps, so the count says little before this.
+constexpr double trusted_progress_s = 0.25;
+
+constexpr int most_recalls_per_stage = 3;
+constexpr double far_later = 4;
+
+}  // namespace
+
+Dispatcher::Dispatcher(std::span<Speed> speeds, double handover_s, const Conduct& conduct)
+    : speeds_(speeds),
+      handover_s_(handover_s),
+      audit_share_(conduct.audit_share),
+      chunk_s_(conduct.chunk_s),
+      workers_(speeds.size()) {
+    for (Worker& worker : workers_) worker.was_served = !conduct.use_every_device;
+}
+
+void Dispatcher::begin_stage(const Stage& stage, Span histories) {
+    stage_ = stage;
+    pending_.assign(histories.size() == 0 ? 0 : 1, histories);
+    reduced_end_ = histories.begin;
+    for (Worker& worker : workers_) {
+        worker.is_benched = false;
+        worker.recall_count = 0;
+    }
+}
+
+std::vector<Task> Dispatcher::deal(const Moment& moment) {
+    require_auditors();
+    // The slowest go first, lest a fast device round its chunk up over their shares.
+    std::vector<std::size_t> order(workers_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](auto a, auto b) { return speeds_[a].histories_per_s() < speeds_[b].histories_per_s(); });
+
+    std::vector<Task> tasks;
+    for (const std::size_t device : order) {
+        Worker& worker = workers_[device];
+        if (worker.task || worker.has_failed) continue;
+        worker.is_forced = !worker.was_served && !pending_.empty();
+        worker.task = worker.is_forced ? forced_task_for(device, moment) : audit_for(device);
+        if (!worker.task) worker.task = task_for(device, moment);
+        if (!worker.task) continue;
+        worker.started_s = moment.now_s;
+        worker.is_recalled = false;
+        tasks.push_back(*worker.task);
+    }
+    return tasks;
+}
+
+std::vector<std::size_t> Dispatcher::recall(const Moment& moment) {
+    std::vector<std::size_t> recalled;
+    for (std::size_t device = 0; device < workers_.size(); ++device) {
+        Worker& worker = workers_[device];
+        if (!worker.task || worker.task->claim || worker.is_forced || worker.is_recalled) continue;
+        if (worker.recall_count >= most_recalls_per_stage) continue;
+        if (!is_misjudged(device, moment) && !is_overtaken(device, moment)) continue;
+        worker.is_recalled = true;
+        ++worker.recall_count;
+        recalled.push_back(device);
+    }
+    return recalled;
+}
+
+void Dispatcher::note_done(std::size_t device, double busy_s) {
+    speeds_[device].learn(workers_[device].task->span.size(), busy_s);
+    workers_[device].task.reset();
+}
+
+void Dispatcher::note_recalled(std::size_t device, std::uint64_t histories_done, double busy_s) {
+    give_back(workers_[device]);
+    if (speeds_[device].is_shown_by(histories_done, busy_s)) {
+        speeds_[device].learn(histories_done, busy_s);
+    } else if (std::count_if(workers_.begin(), workers_.end(), [](const Worker& w) { return w.is_usable(); }) > 1) {
+        workers_[device].is_benched = true;
+    }
+}
+
+void Dispatcher::note_failed(std::size_t device) {
+    give_back(workers_[device]);
+    workers_[device].has_failed = true;
+    for (Worker& worker : workers_) worker.is_benched = false;
+}
+
+bool Dispatcher::has_devices() const {
+    return std::any_of(workers_.begin(), workers_.end(), [](const Worker& worker) { return !worker.has_failed; });
+}
+
+std::uint64_t Dispatcher::histories_in_flight(const Moment& moment) const {
+    std::uint64_t histories = 0;
+    for (std::size_t device = 0; device < workers_.size(); ++device) {
+        const std::optional<Task>& task = workers_[device].task;
+        if (task && !task->claim) histories += std::min(moment.histories_done[device], task->span.size());
+    }
+    return histories;
+}
+
+Candidate Dispatcher::candidate(std::size_t device, const Moment& moment) const {
+    const Worker& worker = workers_[device];
+    const Speed& speed = speeds_[device];
+    Candidate result{&speed, speed.histories_per_s(), 0};
+    if (!worker.task) return result;
+
+    const double elapsed_s = moment.now_s - worker.started_s;
+    const auto size = static_cast<double>(worker.task->span.size());
+    const double done = elapsed_s > 0 ? std::min(static_cast<double>(moment.histories_done[device]), size) : 0;
+    if (done > 0 && done < size && elapsed_s > trusted_progress_s + 3 * handover_s_) {
+        result.histories_per_s = done / elapsed_s;
+        result.busy_for_s = (size - done) / result.histories_per_s + handover_s_;
+    } else if (done == size) {
+        result.busy_for_s = handover_s_;
+    } else {
+        // One that is overdue is taken to need as long again.
+        result.busy_for_s = std::abs(size / result.histories_per_s + handover_s_ - elapsed_s);
+    }
+    return result;
+}
+
+Allotment Dispatcher::allotment(std::size_t device, const Moment& moment) const {
+    std::vector<Candidate> candidates{candidate(device, moment)};
+    for (std::size_t other = 0; other < workers_.size(); ++other) {
+        if (other != device && workers_[other].is_usable()) candidates.push_back(candidate(other, moment));
+    }
+    return allot(candidates, pending_histories(), handover_s_).front();
+}
+
+/// While nobody looks, chunks grow with the run, so that handovers cost ever less.
+double Dispatcher::longest_chunk_s(const Moment& moment) const {
+    return std::max({chunk_s_, least_handovers_per_chunk * handover_s_, moment.is_watched ? 0 : moment.now_s});
+}
+
+std::uint64_t Dispatcher::pending_histories() const {
+    return std::accumulate(pending_.begin(), pending_.end(), std::uint64_t{0},
+                           [](std::uint64_t sum, Span span) { return sum + span.size(); });
+}
+
+/// The chunk was sized by a guess that has proved far too high, and it is early enough to start afresh.
+bool Dispatcher::is_misjudged(std::size_t device, const Moment& moment) const {
+    const Speed& speed = speeds_[device];
+    const double elapsed_s = moment.now_s - workers_[device].started_s;
+    if (speed.is_measured() || !speed.is_shown_by(moment.histories_done[device], elapsed_s)) return false;
+    const Candidate now = candidate(device, moment);
+    if (now.histories_per_s * far_later > speed.histories_per_s() || now.busy_for_s < far_later * elapsed_s)
+        return false;
+    const bool is_one_idle =
+        std::any_of(workers_.begin(), workers_.end(), [](const Worker& w) { return w.is_usable() && !w.task; });
+    return is_one_idle || (moment.is_watched && now.busy_for_s > far_later * longest_chunk_s(moment));
+}
+
+/// An idle device would compute the whole chunk well before this one finishes it.
+bool Dispatcher::is_overtaken(std::size_t device, const Moment& moment) const {
+    constexpr double margin = 1.5;
+    constexpr double recall_s = 0.02;
+    const double busy_for_s = candidate(device, moment).busy_for_s;
+    const auto size = static_cast<double>(workers_[device].task->span.size());
+    for (std::size_t other = 0; other < workers_.size(); ++other) {
+        const double proven_per_s = speeds_[other].proven_per_s();
+        if (workers_[other].task || !workers_[other].is_usable() || proven_per_s == 0) continue;
+        if (margin * (size / proven_per_s + handover_s_) + recall_s < busy_for_s) return true;
+    }
+    return false;
+}
+
+std::optional<Task> Dispatcher::audit_for(std::size_t device) {
+    const auto claim = std::find_if(claims_.begin(), claims_.end(), [&](const Claim& c) { return c.device != device; });
+    if (claim == claims_.end()) return std::nullopt;
+    Task task{device, stage_, claim->span, false, std::move(*claim)};
+    claims_.erase(claim);
+    return task;
+}
+
+/// Leaves as much for each device that has had nothing yet.
+std::optional<Task> Dispatcher::forced_task_for(std::size_t device, const Moment& moment) {
+    double all_per_s = 0;
+    double unserved = 0;
+    for (std::size_t other = 0; other < workers_.size(); ++other) {
+        if (workers_[other].has_failed) continue;
+        all_per_s += speeds_[other].histories_per_s();
+        unserved += workers_[other].was_served ? 0 : 1;
+    }
+    workers_[device].was_served = true;
+    const auto pending = static_cast<double>(pending_histories());
+    const double per_s = speeds_[device].histories_per_s();
+    const double wanted = std::min({pending * per_s / all_per_s, pending / unserved, per_s * longest_chunk_s(moment)});
+    return take(device, std::floor(wanted), 0, false);
+}
+
+std::optional<Task> Dispatcher::task_for(std::size_t device, const Moment& moment) {
+    if (pending_.empty() || !workers_[device].is_usable()) return std::nullopt;
+    const bool is_backlog_full = moment.backlog_bytes_per_cell > most_backlog_bytes_per_cell;
+    if (is_backlog_full && pending_.front().begin != reduced_end_) return std::nullopt;
+
+    const Allotment share = allotment(device, moment);
+    if (share.histories == 0) return std::nullopt;
+    // At the back, a slow device's slice holds up neither the reducer nor the fast device's whole batches.
+    if (share.is_slow && share.histories < static_cast<double>(stage_.batch(0).size())) {
+        if (is_backlog_full) return std::nullopt;
+        return take(device, share.histories, 0, true);
+    }
+    const double per_s = speeds_[device].histories_per_s();
+    const double longest = per_s * longest_chunk_s(moment);
+    if (share.histories <= 1.5 * longest) return take(device, share.histories, per_s * handover_s_, false);
+    return take(device, longest, longest / 2, false);
+}
+
+/// Each audited history earns its device an allowance of unaudited ones, so that every device has its share audited.
+Task Dispatcher::take(std::size_t device, double wanted, double slack, bool from_back) {
+    double& allowance = workers_[device].unaudited_allowance;
+    const bool is_audited = audit_share_ > 0 && allowance < std::max(1.0, wanted / 2);
+    if (audit_share_ > 0) {
+        wanted = is_audited ? wanted * audit_share_ : std::min(wanted, std::floor(allowance));
+        slack = 0;
+    }
+
+    const auto available = from_back ? std::prev(pending_.end()) : pending_.begin();
+    const Span span =
+        from_back ? cut_from_back(stage_, *available, wanted) : cut_from_front(stage_, *available, wanted, slack);
+    *available = from_back ? Span{available->begin, span.begin} : Span{span.end, available->end};
+    if (available->size() == 0) pending_.erase(available);
+
+    const auto size = static_cast<double>(span.size());
+    allowance += is_audited ? size * (1 - audit_share_) / audit_share_ : -size;
+    return {device, stage_, span, is_audited, std::nullopt};
+}
+
+void Dispatcher::give_back(Worker& worker) {
+    Task task = std::move(*worker.task);
+    worker.task.reset();
+    worker.unaudited_allowance = 0;
+    if (task.claim) return claims_.push_front(std::move(*task.claim));
+
+    Span span = task.span;
+    auto after = std::find_if(pending_.begin(), pending_.end(), [&](Span other) { return other.begin >= span.end; });
+    if (after != pending_.end() && after->begin == span.end) {
+        span.end = after->end;
+        after = pending_.erase(after);
+    }
+    if (after != pending_.begin() && std::prev(after)->end == span.begin) {
+        std::prev(after)->end = span.end;
+    } else {
+        pending_.insert(after, span);
+    }
+}
+
+void Dispatcher::require_auditors() const {
+    for (const Claim& claim : claims_) {
+        const Worker* const claimant = &workers_[claim.device];
+        const auto can_audit = [&](const Worker& worker) { return &worker != claimant && !worker.has_failed; };
+        if (std::none_of(workers_.begin(), workers_.end(), can_audit)) {
+            throw std::runtime_error("the audit needs a second device, and only one still works");
+        }
+    }
+}
+
+}  // namespace bitdose::schedule

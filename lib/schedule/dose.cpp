@@ -1,0 +1,135 @@
+#include "schedule/dose.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <vector>
+
+namespace bitdose::schedule {
+namespace {
+
+constexpr double joules_per_mev = 1.602176634e-13;
+constexpr double mg_per_kg = 1e6;
+
+/// The mean over 3 x 3 x 3 voxels, with the edges repeated, one row at a time.
+class Smoother {
+public:
+    Smoother(std::span<const float> dose, const CellLayout& layout)
+        : dose_(dose), voxels_(layout.voxels), columns_(voxels_[0] + 2), means_(voxels_[0]) {}
+
+    std::span<const float> means(const Row& row) {
+        std::fill(columns_.begin(), columns_.end(), 0.0F);
+        for (const std::size_t z : neighbours(row.z, voxels_[2])) {
+            for (const std::size_t y : neighbours(row.y, voxels_[1])) {
+                const float* values = &dose_[(z * voxels_[1] + y) * row.length];
+                for (std::size_t x = 0; x < row.length; ++x) columns_[x + 1] += values[x];
+            }
+        }
+        columns_.front() = columns_[1];
+        columns_.back() = columns_[row.length];
+        for (std::size_t x = 0; x < row.length; ++x)
+            means_[x] = (columns_[x] + columns_[x + 1] + columns_[x + 2]) / 27.0F;
+        return means_;
+    }
+
+private:
+    static std::array<std::size_t, 3> neighbours(std::size_t index, std::size_t count) {
+        return {index == 0 ? 0 : index - 1, index, std::min(index + 1, count - 1)};
+    }
+
+    std::span<const float> dose_;
+    std::array<std::size_t, 3> voxels_;
+    std::vector<float> columns_;
+    std::vector<float> means_;
+};
+
+/// Calls visit(block, row, x, smoothed dose) for each dense voxel of the blocks that are wanted.
+template <class IsWanted, class Visit>
+void visit_smoothed(std::span<const float> dose, const model::Grid& grid, const IsWanted& is_wanted,
+                    const Visit& visit) {
+    const CellLayout layout = layout_of(grid);
+    const Rows rows(layout);
+    for_each_index(rows.block_count(), [&](std::size_t block) {
+        if (!is_wanted(block)) return;
+        Smoother smoother(dose, layout);
+        rows.visit_block(block, [&](const Row& row) {
+            const std::span<const float> means = smoother.means(row);
+            const float* densities = &grid.densities_g_cm3[row.first_voxel];
+            for (std::size_t x = 0; x < row.length; ++x) {
+                if (counts_for_uncertainty(densities[x])) visit(block, row, x, means[x]);
+            }
+        });
+    });
+}
+
+/// Each has a cache line of its own.
+struct alignas(64) BlockFigures {
+    float highest_gy = 0;
+    double relative_variances = 0;
+    double voxel_count = 0;
+};
+
+}  // namespace
+
+Dose::Dose(const Totals& totals, const model::Grid& grid, double quantum_mev)
+    : totals_(totals),
+      grid_(grid),
+      rows_(layout_of(grid)),
+      gray_mg_per_count_(quantum_mev * joules_per_mev * mg_per_kg / static_cast<double>(totals.histories)) {}
+
+double Dose::gray_per_count(const Row& row, std::size_t x) const {
+    const double volume_mm3 =
+        grid_.axes[0].width_mm(x) * (grid_.axes[1].width_mm(row.y) * grid_.axes[2].width_mm(row.z));
+    return gray_mg_per_count_ / (volume_mm3 * static_cast<double>(grid_.densities_g_cm3[row.first_voxel + x]));
+}
+
+void Dose::write_dose(std::span<float> dose_gy) const {
+    rows_.visit_in_parallel([&](const Row& row) {
+        for (std::size_t x = 0; x < row.length; ++x) {
+            const auto sum = static_cast<double>(totals_.sums[row.first_cell + x]);
+            dose_gy[row.first_voxel + x] = static_cast<float>(sum * gray_per_count(row, x));
+        }
+    });
+}
+
+void Dose::write_sigma(std::span<float> sigma_gy) const {
+    rows_.visit_in_parallel([&](const Row& row) {
+        for (std::size_t x = 0; x < row.length; ++x) {
+            const double sigma = std::sqrt(static_cast<double>(totals_.variances[row.first_cell + x]));
+            sigma_gy[row.first_voxel + x] = static_cast<float>(sigma * gray_per_count(row, x));
+        }
+    });
+}
+
+std::optional<double> Dose::uncertainty_percent() const {
+    ZeroedArray<float> dose(grid_.voxel_count());
+    write_dose(dose.span());
+
+    std::vector<BlockFigures> blocks(rows_.block_count());
+    visit_smoothed(
+        dose.span(), grid_, [](std::size_t) { return true; },
+        [&](std::size_t block, const Row&, std::size_t, float mean_gy) {
+            if (mean_gy > blocks[block].highest_gy) blocks[block].highest_gy = mean_gy;
+        });
+    float threshold_gy = 0;
+    for (const BlockFigures& block : blocks) threshold_gy = std::max(threshold_gy, block.highest_gy / 2);
+    if (threshold_gy == 0) return std::nullopt;
+
+    visit_smoothed(
+        dose.span(), grid_, [&](std::size_t block) { return blocks[block].highest_gy > threshold_gy; },
+        [&](std::size_t block, const Row& row, std::size_t x, float mean_gy) {
+            if (mean_gy <= threshold_gy) return;
+            const double scale = gray_per_count(row, x) / static_cast<double>(mean_gy);
+            blocks[block].relative_variances +=
+                static_cast<double>(totals_.variances[row.first_cell + x]) * scale * scale;
+            blocks[block].voxel_count += 1;
+        });
+    BlockFigures all;
+    for (const BlockFigures& block : blocks) {
+        all.relative_variances += block.relative_variances;
+        all.voxel_count += block.voxel_count;
+    }
+    return 100 * std::sqrt(all.relative_variances / all.voxel_count);
+}
+
+}  // namespace bitdose::schedule

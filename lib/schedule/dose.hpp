@@ -1,0 +1,35 @@
+// From sums to gray, and the one figure for their uncertainty.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "model/grid.hpp"
+#include "schedule/sums.hpp"
+
+namespace bitdose::schedule {
+
+inline bool counts_for_uncertainty(float density_g_cm3) { return density_g_cm3 > 0.1F; }
+
+/// A view of totals, of at least one history, as dose per history. Runs its loops in the caller's arena.
+class Dose {
+public:
+    Dose(const Totals& totals, const model::Grid& grid, double quantum_mev);
+
+    void write_dose(std::span<float> dose_gy) const;
+    void write_sigma(std::span<float> sigma_gy) const;
+
+    /// The rms of sigma / smoothed dose, over the dense voxels whose smoothed dose is above half the highest in a dense
+    /// voxel. Nothing where no dense voxel has dose.
+    [[nodiscard]] std::optional<double> uncertainty_percent() const;
+
+private:
+    [[nodiscard]] double gray_per_count(const Row& row, std::size_t x) const;
+
+    const Totals& totals_;
+    const model::Grid& grid_;
+    Rows rows_;
+    double gray_mg_per_count_;
+};
+
+}  // namespace bitdose::schedule

@@ -1,0 +1,89 @@
+#include "schedule/engine.hpp"
+
+#include <chrono>
+
+#include "model/job_hash.hpp"
+#include "model/refusal.hpp"
+#include "schedule/parallel.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+/// An upper bound on what grows with the job; docs/scheduling.md itemises it.
+std::uint64_t host_memory_mib(const model::Job& job, std::size_t device_count, bool has_checkpoints) {
+    constexpr std::uint64_t job_and_plan = 5 + 4;
+    constexpr std::uint64_t reducer = 12 + 24 + 8;
+    constexpr std::uint64_t each_device = 24 + 4;
+    constexpr std::uint64_t checkpoint = reducer;
+    const std::uint64_t per_cell =
+        job_and_plan + reducer + each_device * device_count + (has_checkpoints ? checkpoint : 0);
+    std::uint64_t bytes = per_cell * layout_of(*job.grid).cell_count();
+    for (const model::Source& source : job.sources) {
+        const auto* list = std::get_if<model::ParticleList>(&source.shape);
+        if (list != nullptr) bytes += 2 * sizeof(model::ListedParticle) * list->particles->size();
+    }
+    constexpr std::uint64_t bytes_per_mib = 1U << 20U;
+    return (bytes + bytes_per_mib - 1) / bytes_per_mib;
+}
+
+}  // namespace
+
+std::string describe(const devices::RosterEntry& entry) { return entry.id + " (" + entry.name + ")"; }
+
+Engine::Turn::Turn(Engine& engine, const std::atomic<bool>& cancelled) : engine_(engine) {
+    std::unique_lock lock(engine_.turn_mutex_);
+    while (engine_.is_in_use_ && !cancelled) engine_.turn_ended_.wait_for(lock, std::chrono::milliseconds(20));
+    if (cancelled) throw Cancelled();
+    engine_.is_in_use_ = true;
+}
+
+Engine::Turn::~Turn() {
+    const std::scoped_lock lock(engine_.turn_mutex_);
+    engine_.is_in_use_ = false;
+    engine_.turn_ended_.notify_all();
+}
+
+Prepared& Engine::Turn::prepare(const model::Job& job) {
+    Prepared& prepared = engine_.prepared_;
+    const model::Hash hash = model::job_hash(job);
+    if (prepared.plan && prepared.job_hash == hash) return prepared;
+
+    prepared = {hash, nullptr, {}};
+    const double handover_s = handover_seconds(layout_of(*job.grid).cell_count());
+    for (const ReadyDevice& ready : engine_.ready_)
+        prepared.speeds.emplace_back(ready.entry->device->lanes(), handover_s);
+    prepared.plan = engine_.options_.make_plan(job);
+    return prepared;
+}
+
+Engine::Engine(std::vector<devices::RosterEntry> roster, EngineOptions options)
+    : roster_(std::move(roster)), options_(std::move(options)) {
+    for (const devices::RosterEntry& entry : roster_) {
+        if (entry.state == devices::State::ready) {
+            ready_.push_back({&entry, std::make_unique<DeviceThread>()});
+        } else if (entry.state != devices::State::unused) {
+            log(describe(entry) + " is left out: " + entry.reason);
+        }
+    }
+}
+
+void Engine::log(const std::string& line) {
+    const std::scoped_lock lock(log_mutex_);
+    if (options_.log) options_.log(line);
+}
+
+void Engine::require_able(const model::Job& job, const Conduct& conduct) const {
+    model::require_within("audit_share", conduct.audit_share, model::limits::audit_share);
+    if (ready_.empty()) throw NoDevice("the engine has no device that is ready");
+    if (conduct.audit_share > 0 && ready_.size() < 2) {
+        model::refuse("audit_share",
+                      "an audit needs two devices, and the engine has only " + describe(*ready_[0].entry));
+    }
+    const std::uint64_t needed_mib = host_memory_mib(job, ready_.size(), conduct.checkpoint != nullptr);
+    if (options_.host_memory_mib != 0 && needed_mib > options_.host_memory_mib) {
+        throw OverMemoryLimit("host_memory_mib: the run may need " + model::text(needed_mib) +
+                              " MiB, and the limit is " + model::text(options_.host_memory_mib));
+    }
+}
+
+}  // namespace bitdose::schedule

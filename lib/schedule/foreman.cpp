@@ -1,0 +1,105 @@
+#include "schedule/foreman.hpp"
+
+#include <numeric>
+
+#include "model/refusal.hpp"
+#include "schedule/monitor.hpp"
+
+namespace bitdose::schedule {
+
+using model::text;
+
+Outcome attempt(const Task& task, devices::Device& device, const std::shared_ptr<const physics::Plan>& plan,
+                std::uint64_t seed, devices::Control& control, Backlog& backlog) {
+    Outcome outcome;
+    outcome.task = task;
+    const Stopwatch stopwatch;
+    try {
+        const devices::Chunk chunk = task.stage.chunk(task.span, seed);
+        Tally tally = device.compute(plan, chunk, control);
+        const std::size_t cells = plan->layout.cell_count();
+        if (tally.sums.size() != cells || tally.squares.size() != (chunk.is_slice() ? 0 : cells)) {
+            throw std::runtime_error("its tally has the wrong size");
+        }
+        if (task.is_audited || task.claim) outcome.hash = tally_hash(tally, plan->layout);
+        outcome.piece = task.claim ? task.claim->piece : std::make_shared<Piece>(task.span, std::move(tally), backlog);
+    } catch (...) {
+        outcome.failure = std::current_exception();
+    }
+    outcome.was_cancelled = control.cancelled;
+    outcome.histories_done = control.histories_done;
+    outcome.busy_s = stopwatch.seconds();
+    return outcome;
+}
+
+Foreman::Foreman(Engine& engine, Dispatcher& dispatcher) : engine_(engine), dispatcher_(dispatcher) {
+    for (const ReadyDevice& ready : engine.ready())
+        shares_.push_back({ready.entry->id, ready.entry->name, "", 0, 0, 0});
+}
+
+SharedPiece Foreman::receive(const Outcome& outcome) {
+    const Task& task = outcome.task;
+    Share& share = shares_[task.device];
+    share.busy_s += outcome.busy_s;
+    if (outcome.failure) {
+        receive_failure(outcome);
+        return nullptr;
+    }
+    dispatcher_.note_done(task.device, outcome.busy_s);
+    if (task.claim) {
+        require_agreement(outcome);
+        share.audited_histories += task.span.size();
+        return outcome.piece;
+    }
+    share.histories += task.span.size();
+    if (!task.is_audited) return outcome.piece;
+    dispatcher_.request_audit({task.device, task.span, outcome.hash, outcome.piece});
+    return nullptr;
+}
+
+std::uint64_t Foreman::histories_delivered() const {
+    return std::accumulate(shares_.begin(), shares_.end(), std::uint64_t{0},
+                           [](std::uint64_t sum, const Share& share) { return sum + share.histories; });
+}
+
+void Foreman::receive_failure(const Outcome& outcome) {
+    const std::size_t device = outcome.task.device;
+    try {
+        std::rethrow_exception(outcome.failure);
+    } catch (const Overflow&) {
+        throw;
+    } catch (const Cancelled&) {
+        if (outcome.was_cancelled) return dispatcher_.note_recalled(device, outcome.histories_done, outcome.busy_s);
+        drop_device(device, "it stopped unasked");
+    } catch (const std::bad_alloc&) {
+        drop_device(device, "the host is out of memory");
+        if (!dispatcher_.has_devices()) throw;
+    } catch (const std::exception& failure) {
+        drop_device(device, failure.what());
+    } catch (...) {
+        drop_device(device, "an unknown error");
+    }
+    if (dispatcher_.has_devices()) return;
+
+    std::string reasons;
+    for (std::size_t index = 0; index < shares_.size(); ++index) {
+        reasons += (index == 0 ? "" : "; ") + describe(*engine_.ready()[index].entry) + ": " + shares_[index].failure;
+    }
+    throw std::runtime_error("every device has failed: " + reasons);
+}
+
+void Foreman::drop_device(std::size_t device, const std::string& reason) {
+    shares_[device].failure = reason;
+    dispatcher_.note_failed(device);
+    engine_.log(describe(*engine_.ready()[device].entry) + " has failed: " + reason);
+}
+
+void Foreman::require_agreement(const Outcome& audit) const {
+    const Task& task = audit.task;
+    if (audit.hash == task.claim->hash) return;
+    throw Mismatch(describe(*engine_.ready()[task.claim->device].entry) + " and " +
+                   describe(*engine_.ready()[task.device].entry) + " disagree on histories " + text(task.span.begin) +
+                   " to " + text(task.span.end - 1) + " of round " + text(task.stage.first_round));
+}
+
+}  // namespace bitdose::schedule

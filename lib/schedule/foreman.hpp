@@ -1,0 +1,48 @@
+// Accounts for what comes back from the devices: their shares, their failures and the audit's verdicts.
+#pragma once
+
+#include <exception>
+#include <vector>
+
+#include "schedule/dispatcher.hpp"
+#include "schedule/engine.hpp"
+#include "schedule/state.hpp"
+
+namespace bitdose::schedule {
+
+/// How a task ended: with a piece, or with a failure.
+struct Outcome {
+    Task task;
+    SharedPiece piece;  ///< of an audit, the piece that it checked
+    model::Hash hash;   ///< only of an audit or an audited task
+    std::exception_ptr failure;
+    bool was_cancelled = false;
+    std::uint64_t histories_done = 0;
+    double busy_s = 0;
+};
+
+/// Computes the task on the calling thread.
+Outcome attempt(const Task& task, devices::Device& device, const std::shared_ptr<const physics::Plan>& plan,
+                std::uint64_t seed, devices::Control& control, Backlog& backlog);
+
+class Foreman {
+public:
+    Foreman(Engine& engine, Dispatcher& dispatcher);
+
+    /// Returns the piece that may now be reduced, if any. Throws what should end the run.
+    SharedPiece receive(const Outcome& outcome);
+
+    [[nodiscard]] const std::vector<Share>& shares() const { return shares_; }
+    [[nodiscard]] std::uint64_t histories_delivered() const;
+
+private:
+    void receive_failure(const Outcome& outcome);
+    void drop_device(std::size_t device, const std::string& reason);
+    void require_agreement(const Outcome& audit) const;
+
+    Engine& engine_;
+    Dispatcher& dispatcher_;
+    std::vector<Share> shares_;
+};
+
+}  // namespace bitdose::schedule

@@ -1,0 +1,95 @@
+#include "schedule/merge.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "model/refusal.hpp"
+#include "model/valid_job.hpp"
+#include "schedule/reducer.hpp"
+#include "schedule/stored_state.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+using model::refuse;
+using model::text;
+
+/// Like devices of different machines count as one.
+void add_share(std::vector<Share>& shares, const Share& more) {
+    const auto is_alike = [&](const Share& share) { return share.id == more.id && share.name == more.name; };
+    const auto alike = std::find_if(shares.begin(), shares.end(), is_alike);
+    if (alike == shares.end()) return shares.push_back(more);
+    alike->histories += more.histories;
+    alike->audited_histories += more.audited_histories;
+    alike->busy_s += more.busy_s;
+    if (alike->failure.empty()) alike->failure = more.failure;
+}
+
+void add_part(State& total, State part) {
+    in_own_arena(0, [&] { total.stage_sums.add(total.stage, std::move(part.stage_sums), total.layout); });
+    for (const Share& share : part.shares) add_share(total.shares, share);
+    total.elapsed_s = std::max(total.elapsed_s, part.elapsed_s);
+}
+
+}  // namespace
+
+Merge::Merge(model::Job job) : job_(std::move(job)) { model::require_complete(job_); }
+
+void Merge::add(std::span<const std::uint8_t> bytes) {
+    require_sound();
+    State part = decode_state("part", bytes, StoredKind::part, job_);
+    if (parts_.empty()) settings_ = part.settings;
+    Settings expected = settings_;
+    expected.part = part.settings.part;
+    require_same_settings("part", part.settings, expected);
+    if (!parts_.insert(expected.part).second) {
+        refuse("part", text(expected.part) + " of " + text(expected.part_count) + " is repeated");
+    }
+
+    is_sound_ = false;  // stays so if an exception leaves the sums half added
+    if (parts_.size() == 1) {
+        state_ = std::move(part);
+    } else {
+        add_part(state_, std::move(part));
+    }
+    is_sound_ = true;
+}
+
+std::shared_ptr<const Result> Merge::finish() {
+    require_sound();
+    if (result_) return result_;
+    require_all_parts();
+    if (state_.stage_sums.whole.histories != state_.stage.histories) refuse("part", "the parts do not fit together");
+
+    is_sound_ = false;
+    state_.settings.part = 1;
+    state_.settings.part_count = 1;
+    in_own_arena(0, [&] {
+        if (state_.stage.histories != 0) close_stage(state_, *job_.grid);
+        result_ = std::make_shared<const Result>(Result::Kind::complete, std::move(state_), job_, 0);
+    });
+    is_sound_ = true;
+    return result_;
+}
+
+void Merge::require_sound() const {
+    if (!is_sound_) throw std::runtime_error("an earlier failure has spoilt this merge");
+}
+
+void Merge::require_all_parts() const {
+    if (parts_.empty()) refuse("part", "none has been added");
+    const std::size_t missing_count = settings_.part_count - parts_.size();
+    if (missing_count == 0) return;
+
+    constexpr std::size_t most_named = 10;
+    std::string missing;
+    std::size_t named = 0;
+    for (std::uint32_t part = 1; named < std::min(missing_count, most_named); ++part) {
+        if (!parts_.contains(part)) missing += (named++ == 0 ? "" : ", ") + text(part);
+    }
+    if (missing_count > named) missing += " and " + text(missing_count - named) + " more";
+    refuse("part",
+           missing + " of " + text(settings_.part_count) + (missing_count == 1 ? " is missing" : " are missing"));
+}
+
+}  // namespace bitdose::schedule

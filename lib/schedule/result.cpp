@@ -1,0 +1,66 @@
+#include "schedule/result.hpp"
+
+#include "model/refusal.hpp"
+#include "schedule/dose.hpp"
+#include "schedule/stored_state.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+/// A part's whole batches and slices together.
+Tally sums_of_part(const State& state) {
+    Tally all{ZeroedArray<std::uint64_t>(state.layout.cell_count()), {}, {}};
+    const auto add = [&](const Tally& tally) {
+        if (tally.sums.empty()) return;
+        add_sums(all.sums, tally.sums, state.layout);
+        all.ledger += tally.ledger;
+    };
+    add(state.stage_sums.whole.tally);
+    for (const auto& entry : state.stage_sums.open) add(entry.second.tally);
+    return all;
+}
+
+}  // namespace
+
+Result::Result(Kind kind, State state, const model::Job& job, std::uint32_t threads)
+    : kind_(kind),
+      state_(std::move(state)),
+      grid_(job.grid),
+      dose_to_water_(job.physics.dose_to_water),
+      threads_(threads) {
+    if (kind_ == Kind::part) {
+        const Tally all = sums_of_part(state_);
+        ledger_ = all.ledger;
+        hash_ = dose_hash(all.sums.span(), state_.layout);
+    } else {
+        ledger_ = state_.totals.ledger;
+        hash_ = dose_hash(state_.totals.sums.span(), state_.layout);
+    }
+}
+
+void Result::require_dose() const {
+    if (kind_ == Kind::part) model::refuse("result", "one part of several has no dose of its own; merge the parts");
+}
+
+void Result::write_dose(std::span<float> dose_gy) const {
+    require_dose();
+    in_own_arena(threads_, [&] { Dose(state_.totals, *grid_, state_.quantum_mev).write_dose(dose_gy); });
+}
+
+void Result::write_sigma(std::span<float> sigma_gy) const {
+    require_dose();
+    in_own_arena(threads_, [&] { Dose(state_.totals, *grid_, state_.quantum_mev).write_sigma(sigma_gy); });
+}
+
+std::size_t Result::save_part(std::span<std::uint8_t> bytes) const {
+    if (kind_ == Kind::snapshot) model::refuse("result", "a snapshot is not a part");
+    std::size_t byte_count = 0;
+    in_own_arena(threads_, [&] {
+        const StateEncoder encoder(state_, StoredKind::part);
+        byte_count = encoder.byte_count();
+        if (byte_count <= bytes.size()) encoder.write(bytes);
+    });
+    return byte_count;
+}
+
+}  // namespace bitdose::schedule

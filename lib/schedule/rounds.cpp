@@ -1,0 +1,101 @@
+#include "schedule/rounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/refusal.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+constexpr double least_round = 4096;
+constexpr double most_growth = 32;
+constexpr double least_growth = 1.04;
+constexpr double spare = 1.04;
+constexpr double most_histories_without_dose = 0x1p24;
+
+/// An electron's track crosses every voxel of its column, so 1% takes about 1e4 electrons a column. The pilot has a
+/// sixteenth of that. A photon seldom interacts in a given voxel, and needs well over eight times as many.
+constexpr double pilot_electrons_per_column = 1e4 / 16;
+constexpr double photons_per_electron = 8;
+constexpr double finest_pilot_percent = 0.5;
+
+double mean_side_mm(const model::Axis& axis) {
+    return (axis.edges_mm.back() - axis.edges_mm.front()) / static_cast<double>(axis.count());
+}
+
+/// About how many columns of voxels a beam lights; too few rather than too many. 1 for another source.
+double lit_columns(const model::Source& source, const model::Grid& grid) {
+    const auto* beam = std::get_if<model::Beam>(&source.shape);
+    if (beam == nullptr) return 1;
+    double columns = 1;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const model::Vector& along = side == 0 ? beam->x_axis : beam->y_axis;
+        double voxels = 1;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            const double crossed = beam->field_mm[side] * std::abs(along[axis]) / mean_side_mm(grid.axes[axis]);
+            voxels = std::max(voxels, std::min(crossed, static_cast<double>(grid.axes[axis].count())));
+        }
+        columns *= voxels;
+    }
+    return beam->emission.particle == model::Particle::photon ? columns * photons_per_electron : columns;
+}
+
+double pilot_histories(const model::Job& job, double target_percent) {
+    double weighted_columns = 0;
+    double weights = 0;
+    for (const model::Source& source : job.sources) {
+        weighted_columns += source.weight * lit_columns(source, *job.grid);
+        weights += source.weight;
+    }
+    const double percent = std::max(target_percent, finest_pilot_percent);
+    return weighted_columns / weights * pilot_electrons_per_column / (percent * percent);
+}
+
+double needed_growth(const Settings& settings, double uncertainty_percent) {
+    const double ratio = uncertainty_percent / settings.uncertainty_percent;
+    return ratio * ratio * spare;
+}
+
+/// Batches of one size, unless the ceiling cuts the round short.
+std::uint64_t round_histories(double wanted, std::uint64_t room) {
+    const double rounded = std::ceil(std::max(wanted, least_round) / batches_per_round) * batches_per_round;
+    return static_cast<std::uint64_t>(std::min(rounded, static_cast<double>(room)));
+}
+
+}  // namespace
+
+Stage first_stage(const model::Job& job, const Settings& settings) {
+    if (settings.uncertainty_percent == 0) return {0, settings.histories};
+    return {0, round_histories(pilot_histories(job, settings.uncertainty_percent), settings.histories)};
+}
+
+Stage next_stage(const Settings& settings, const Stage& last, std::uint64_t histories_done,
+                 std::optional<double> uncertainty_percent) {
+    Stage next{last.first_round + last.round_count(), 0};
+    if (histories_done >= settings.histories) return next;
+    if (uncertainty_percent && *uncertainty_percent <= settings.uncertainty_percent) return next;
+
+    const auto done = static_cast<double>(histories_done);
+    if (!uncertainty_percent && done >= most_histories_without_dose) {
+        model::refuse("uncertainty_percent", "no voxel denser than 0.1 g/cm3 has dose after " +
+                                                 model::text(histories_done) +
+                                                 " histories; do the sources miss the grid?");
+    }
+    const double growth = uncertainty_percent ? needed_growth(settings, *uncertainty_percent) : most_growth;
+    next.histories = round_histories(done * (std::clamp(growth, least_growth, most_growth) - 1),
+                                     settings.histories - histories_done);
+    return next;
+}
+
+std::uint64_t expected_histories(const Settings& settings, const Stage& current, std::uint64_t histories_before,
+                                 double uncertainty_percent) {
+    const std::uint64_t certain = histories_before + settings.share_of(current).size();
+    if (settings.uncertainty_percent == 0 || current.histories == 0) return certain;
+    const double needed = histories_before == 0
+                              ? static_cast<double>(certain) * most_growth / 2
+                              : static_cast<double>(histories_before) * needed_growth(settings, uncertainty_percent);
+    return std::max(certain, static_cast<std::uint64_t>(std::min(needed, static_cast<double>(settings.histories))));
+}
+
+}  // namespace bitdose::schedule

@@ -1,0 +1,89 @@
+#include "schedule/run.hpp"
+
+#include "model/errors.hpp"
+#include "model/float_mode.hpp"
+#include "model/valid_job.hpp"
+#include "schedule/graph.hpp"
+#include "schedule/rounds.hpp"
+#include "schedule/stored_state.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+State starting_state(const Engine& engine, const model::Job& job, const Settings& settings, const Conduct& conduct,
+                     std::optional<std::span<const std::uint8_t>> checkpoint) {
+    const StrictFloatMode strict;
+    model::require_complete(job);
+    require_valid(settings, *job.grid);
+    engine.require_able(job, conduct);
+    if (!checkpoint) return initial_state(job, settings);
+
+    State state = decode_state("resume_bytes", *checkpoint, StoredKind::checkpoint, job);
+    require_same_settings("resume_bytes", state.settings, settings);
+    return state;
+}
+
+}  // namespace
+
+Run::Run(std::shared_ptr<Engine> engine, const model::Job& job, const Settings& settings, Conduct conduct,
+         std::optional<std::span<const std::uint8_t>> checkpoint)
+    : engine_(std::move(engine)),
+      monitor_(std::move(conduct)),
+      reducer_(job, starting_state(*engine_, job, settings, monitor_.conduct(), checkpoint), engine_->threads()) {
+    publish(reducer_.state());
+    thread_ = std::thread([this] { main(); });
+}
+
+Run::~Run() {
+    cancel();
+    thread_.join();
+}
+
+std::shared_ptr<const Result> Run::wait() const {
+    monitor_.wait_for_end();
+    if (failure_) std::rethrow_exception(failure_);
+    return result_;
+}
+
+std::shared_ptr<const Result> Run::snapshot() {
+    monitor_.watch();
+    std::shared_ptr<const Result> result;
+    in_own_arena(engine_->threads(), [&] { result = reducer_.snapshot(progress().elapsed_s); });
+    return result;
+}
+
+void Run::main() noexcept {
+    try {
+        in_own_arena(engine_->threads(), [&] { compute(); });
+    } catch (const Cancelled&) {
+        failure_ = std::current_exception();
+    } catch (...) {
+        failure_ = std::current_exception();
+        reducer_.discard();
+    }
+    monitor_.mark_ended();
+}
+
+void Run::compute() {
+    std::vector<Share> shares;
+    try {
+        Engine::Turn turn(*engine_, monitor_.cancelled());
+        Prepared& prepared = turn.prepare(reducer_.job());
+        reducer_.set_quantum(prepared.plan->quantum_mev);
+        shares = run_graph(*engine_, prepared, reducer_, monitor_);
+    } catch (const Cancelled&) {
+        if (monitor_.conduct().checkpoint) monitor_.report_checkpoint(reducer_.checkpoint().span());
+        throw;
+    }
+    result_ = reducer_.finish(std::move(shares), monitor_.elapsed_s());
+    publish(result_->state());
+    monitor_.report_progress();
+}
+
+void Run::publish(const State& state) {
+    monitor_.publish(state.histories(),
+                     expected_histories(state.settings, state.stage, state.totals.histories, state.uncertainty_percent),
+                     state.uncertainty_percent);
+}
+
+}  // namespace bitdose::schedule

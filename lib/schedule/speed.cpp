@@ -1,0 +1,49 @@
+#include "schedule/speed.hpp"
+
+#include <algorithm>
+
+namespace bitdose::schedule {
+namespace {
+
+/// Right for a GPU, and far too low for a processor, which errs on the safe side when both are there.
+constexpr double guessed_histories_per_lane_s = 2000;
+constexpr std::uint64_t filling_histories_per_lane = 8;
+
+}  // namespace
+
+double handover_seconds(std::size_t cell_count) {
+    constexpr double latency_s = 1e-3;
+    constexpr double tally_bytes_per_cell = 24;
+    constexpr double bytes_per_s = 2e9;
+    return latency_s + static_cast<double>(cell_count) * tally_bytes_per_cell / bytes_per_s;
+}
+
+Speed::Speed(std::uint64_t lanes, double handover_s)
+    : lanes_(std::max<std::uint64_t>(lanes, 1)),
+      handover_s_(handover_s),
+      histories_per_s_(static_cast<double>(lanes_) * guessed_histories_per_lane_s) {}
+
+bool Speed::is_filled_by(std::uint64_t histories) const { return histories / filling_histories_per_lane >= lanes_; }
+
+bool Speed::is_shown_by(std::uint64_t histories, double seconds) const {
+    constexpr double least_s = 0.02;
+    constexpr double longer_than_any_start_s = 2;
+    const double working_s = seconds - 3 * handover_s_;
+    return histories > 0 && working_s > (is_filled_by(histories) ? least_s : longer_than_any_start_s);
+}
+
+void Speed::learn(std::uint64_t histories, double seconds) {
+    constexpr double least_s = 1e-6;
+    const double seen_per_s =
+        static_cast<double>(histories) / std::max({seconds - handover_s_, seconds * 0.75, least_s});
+    if (is_shown_by(histories, seconds)) {
+        histories_per_s_ = seen_per_s;
+        proven_per_s_ = seen_per_s;
+        is_measured_ = true;
+    } else {
+        histories_per_s_ = std::max(histories_per_s_, seen_per_s);
+        proven_per_s_ = std::max(proven_per_s_, seen_per_s);
+    }
+}
+
+}  // namespace bitdose::schedule

@@ -1,0 +1,46 @@
+// All that a run has reduced: what a checkpoint or a part stores, and what a result is made from.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/hash.hpp"
+#include "schedule/settings.hpp"
+#include "schedule/sums.hpp"
+
+namespace bitdose::schedule {
+
+/// One device's part in a run.
+struct Share {
+    std::string id;
+    std::string name;
+    std::string failure;
+    std::uint64_t histories = 0;
+    std::uint64_t audited_histories = 0;
+    double busy_s = 0;
+};
+
+struct State {
+    model::Hash job_hash;
+    Settings settings;
+    CellLayout layout;
+    double quantum_mev = 0;
+
+    Totals totals;                   ///< of the stages that are complete
+    double uncertainty_percent = 0;  ///< of the totals
+    Stage stage;                     ///< under way; it has no histories once the run is over
+    StageSums stage_sums;            ///< of the first histories of this part's share
+
+    std::vector<Share> shares;  ///< filled in when the run ends
+    double elapsed_s = 0;
+
+    [[nodiscard]] std::uint64_t histories() const { return totals.histories + stage_sums.histories(); }
+
+    /// The histories of the stage that are still to be reduced.
+    [[nodiscard]] Span rest_of_stage() const {
+        const Span share = settings.share_of(stage);
+        return {share.begin + stage_sums.histories(), share.end};
+    }
+};
+
+}  // namespace bitdose::schedule

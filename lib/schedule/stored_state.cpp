@@ -1,0 +1,273 @@
+#include "schedule/stored_state.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "model/job_hash.hpp"
+#include "model/refusal.hpp"
+#include "schedule/packed_rows.hpp"
+
+namespace bitdose::schedule {
+namespace {
+
+using model::refuse;
+using model::text;
+
+constexpr std::array<std::uint8_t, 8> magic{'b', 'i', 't', 'd', 'o', 's', 'e', 0};
+constexpr std::uint32_t format_version = 1;
+
+/// Writes to `bytes`, or only counts where that is null.
+class Writer {
+public:
+    Writer(std::uint8_t* bytes, const CellLayout& layout) : bytes_(bytes), rows_(layout) {}
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+    template <class... Values>
+    void values(const Values&... each) {
+        (append(&each, sizeof each), ...);
+    }
+
+    void string(const std::string& value) {
+        values(static_cast<std::uint32_t>(value.size()));
+        append(value.data(), value.size());
+    }
+
+    template <class Value>
+    void array(const ZeroedArray<Value>& cells) {
+        const std::vector<std::size_t> offsets = packed_offsets(cells.data(), rows_);
+        if (bytes_ != nullptr) pack_rows(bytes_ + size_, cells.data(), rows_, offsets);
+        size_ += offsets.back();
+    }
+
+    template <class Item, class Transfer>
+    void list(const std::vector<Item>& items, const Transfer& transfer) {
+        values(static_cast<std::uint32_t>(items.size()));
+        for (const Item& item : items) transfer(item);
+    }
+
+    template <class Item, class Transfer>
+    void list(const std::map<std::uint32_t, Item>& items, const Transfer& transfer) {
+        values(static_cast<std::uint32_t>(items.size()));
+        for (const auto& [key, item] : items) {
+            values(key);
+            transfer(item);
+        }
+    }
+
+private:
+    void append(const void* source, std::size_t count) {
+        if (bytes_ != nullptr) std::memcpy(bytes_ + size_, source, count);
+        size_ += count;
+    }
+
+    std::uint8_t* bytes_;
+    Rows rows_;
+    std::size_t size_ = 0;
+};
+
+class Reader {
+public:
+    Reader(std::string_view field, std::span<const std::uint8_t> bytes, const CellLayout& layout)
+        : field_(field), rest_(bytes), layout_(layout) {}
+
+    void require(bool is_sound) const {
+        if (!is_sound) refuse(field_, "it is damaged or cut short");
+    }
+
+    [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
+
+    template <class... Values>
+    void values(Values&... each) {
+        (std::memcpy(&each, take(sizeof each).data(), sizeof each), ...);
+    }
+
+    void string(std::string& value) {
+        const auto letters = take(next<std::uint32_t>());
+        value.assign(letters.begin(), letters.end());
+    }
+
+    template <class Value>
+    void array(ZeroedArray<Value>& cells) {
+        cells = ZeroedArray<Value>(layout_.cell_count());
+        const Rows rows(layout_);
+        for (std::size_t index = 0; index < rows.count(); ++index) {
+            const Row row = rows.at(index);
+            const auto width = next<std::uint8_t>();
+            require(width <= sizeof(Value));
+            unpack_row(cells.data(), row, take(width * row.length));
+        }
+    }
+
+    template <class Item, class Transfer>
+    void list(std::vector<Item>& items, const Transfer& transfer) {
+        for (auto count = next<std::uint32_t>(); count > 0; --count) transfer(items.emplace_back());
+    }
+
+    template <class Item, class Transfer>
+    void list(std::map<std::uint32_t, Item>& items, const Transfer& transfer) {
+        for (auto count = next<std::uint32_t>(); count > 0; --count) {
+            require(items.size() < 2);
+            transfer(items[next<std::uint32_t>()]);
+        }
+    }
+
+    template <class Value>
+    Value next() {
+        Value value{};
+        values(value);
+        return value;
+    }
+
+private:
+    std::span<const std::uint8_t> take(std::size_t count) {
+        require(count <= rest_.size());
+        const auto taken = rest_.first(count);
+        rest_ = rest_.subspan(count);
+        return taken;
+    }
+
+    std::string_view field_;
+    std::span<const std::uint8_t> rest_;
+    CellLayout layout_;
+};
+
+/// The format after its header, for a Writer and a const State or for a Reader and a new one.
+template <class Archive, class AnyState>
+void transfer_body(Archive& archive, AnyState& state) {
+    auto& settings = state.settings;
+    archive.values(settings.histories, settings.seed, settings.uncertainty_percent, settings.part, settings.part_count);
+    archive.values(state.quantum_mev, state.uncertainty_percent, state.elapsed_s);
+    archive.list(state.shares, [&](auto& share) {
+        archive.string(share.id);
+        archive.string(share.name);
+        archive.string(share.failure);
+        archive.values(share.histories, share.audited_histories, share.busy_s);
+    });
+
+    archive.values(state.totals.histories, state.totals.ledger);
+    if (state.totals.histories != 0) {
+        archive.array(state.totals.sums);
+        archive.array(state.totals.variances);
+    }
+
+    auto& whole = state.stage_sums.whole;
+    archive.values(state.stage.first_round, state.stage.histories, whole.histories, whole.whole_batches,
+                   whole.tally.ledger);
+    if (whole.histories != 0) {
+        archive.array(whole.tally.sums);
+        archive.array(whole.tally.squares);
+    }
+    archive.list(state.stage_sums.open, [&](auto& open) {
+        archive.values(open.histories, open.tally.ledger);
+        archive.array(open.tally.sums);
+    });
+}
+
+/// Returns the size without the checksum.
+std::size_t write_state(std::uint8_t* bytes, const State& state, StoredKind kind) {
+    Writer writer(bytes, state.layout);
+    writer.values(magic, format_version, physics::physics_version);
+    writer.string(BITDOSE_RELEASE);
+    writer.values(kind, state.job_hash);
+    transfer_body(writer, state);
+    return writer.size();
+}
+
+model::Hash checksum(std::span<const std::uint8_t> bytes) {
+    model::Hasher hasher;
+    hasher.add_bytes(std::as_bytes(bytes));
+    return hasher.hash();
+}
+
+std::string name_of(StoredKind kind) { return kind == StoredKind::part ? "part" : "checkpoint"; }
+
+/// Returns what lies between the magic and the checksum.
+std::span<const std::uint8_t> checked_content(std::string_view field, std::span<const std::uint8_t> bytes,
+                                              StoredKind kind) {
+    if (bytes.size() < magic.size() || !std::equal(magic.begin(), magic.end(), bytes.begin())) {
+        refuse(field, "it is not a bitdose " + name_of(kind) + ", or its start is damaged");
+    }
+    if (bytes.size() >= magic.size() + sizeof(model::Hash)) {
+        const auto covered = bytes.first(bytes.size() - sizeof(model::Hash));
+        const model::Hash expected = checksum(covered);
+        if (std::memcmp(&expected, &bytes[covered.size()], sizeof expected) == 0) return covered.subspan(magic.size());
+    }
+    refuse(field, "the " + name_of(kind) + " is damaged or cut short: its checksum is wrong");
+}
+
+void read_header(Reader& reader, std::string_view field, StoredKind kind, const model::Hash& job_hash) {
+    const auto stored_format = reader.next<std::uint32_t>();
+    const auto stored_physics = reader.next<std::uint32_t>();
+    std::string release;
+    reader.string(release);
+    const std::string subject = "the " + name_of(kind);
+    if (stored_format != format_version) {
+        refuse(field, subject + " has format " + text(stored_format) + ", written by bitdose " + release +
+                          "; this release reads format " + text(format_version));
+    }
+    if (stored_physics != physics::physics_version) {
+        refuse(field, subject + " has physics version " + text(stored_physics) + ", and this release has " +
+                          text(physics::physics_version) + "; use bitdose " + release + ", which wrote it");
+    }
+    const auto stored_kind = reader.next<StoredKind>();
+    if (stored_kind != kind) refuse(field, "it is a " + name_of(stored_kind) + ", not a " + name_of(kind));
+    const auto stored_job = reader.next<model::Hash>();
+    if (stored_job != job_hash) {
+        refuse(field,
+               subject + " belongs to another job, with the hash " + stored_job.hex() + ", not " + job_hash.hex());
+    }
+}
+
+bool is_consistent(const State& state, StoredKind kind) {
+    const Settings& settings = state.settings;
+    if (!model::is_within(settings.histories, model::limits::histories)) return false;
+    if (settings.part < 1 || settings.part > settings.part_count) return false;
+    if (state.totals.histories > settings.histories) return false;
+    if (state.stage.histories > settings.histories - state.totals.histories) return false;
+    if (state.stage.histories == 0 && state.totals.histories == 0) return false;
+    for (const auto& [batch, open] : state.stage_sums.open) {
+        if (batch >= state.stage.batch_count() || open.histories >= state.stage.batch(batch).size()) return false;
+    }
+    const std::uint64_t share = settings.share_of(state.stage).size();
+    return kind == StoredKind::part ? state.stage_sums.histories() == share : state.stage_sums.histories() <= share;
+}
+
+template <class Number>
+void require_same(std::string_view field, const std::string& setting, Number stored, Number expected) {
+    if (stored == expected) return;
+    refuse(field, "it belongs to another run, with " + setting + " " + text(stored) + ", not " + text(expected));
+}
+
+}  // namespace
+
+StateEncoder::StateEncoder(const State& state, StoredKind kind)
+    : state_(state), kind_(kind), byte_count_(write_state(nullptr, state, kind) + sizeof(model::Hash)) {}
+
+void StateEncoder::write(std::span<std::uint8_t> bytes) const {
+    const std::size_t covered = write_state(bytes.data(), state_, kind_);
+    const model::Hash hash = checksum(bytes.first(covered));
+    std::memcpy(&bytes[covered], &hash, sizeof hash);
+}
+
+State decode_state(std::string_view field, std::span<const std::uint8_t> bytes, StoredKind kind,
+                   const model::Job& job) {
+    State state;
+    state.job_hash = model::job_hash(job);
+    state.layout = layout_of(*job.grid);
+    Reader reader(field, checked_content(field, bytes, kind), state.layout);
+    read_header(reader, field, kind, state.job_hash);
+    transfer_body(reader, state);
+    reader.require(reader.is_at_end() && is_consistent(state, kind));
+    return state;
+}
+
+void require_same_settings(std::string_view field, const Settings& stored, const Settings& expected) {
+    require_same(field, "seed", stored.seed, expected.seed);
+    require_same(field, "histories", stored.histories, expected.histories);
+    require_same(field, "uncertainty_percent", stored.uncertainty_percent, expected.uncertainty_percent);
+    require_same(field, "part_count", stored.part_count, expected.part_count);
+    require_same(field, "part", stored.part, expected.part);
+}
+
+}  // namespace bitdose::schedule
