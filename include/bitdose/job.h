@@ -37,7 +37,8 @@ BITDOSE_API int32_t bitdose_material_named(bitdose_material* material, const cha
 BITDOSE_API int32_t bitdose_job_add_material(uint32_t* index, bitdose_job* job, const bitdose_material* material,
                                              bitdose_error* error);
 
-/* Voxels along the coordinate axes. Outside them is vacuum. */
+/* Voxels along the coordinate axes. Outside them is vacuum. Up to 4096 an axis, and 2^30 with a layer around them;
+   sides from 0.0001 to 1000 mm; coordinates within 100000 mm of 0; densities from 1e-6 to 25 g/cm3. */
 typedef struct bitdose_grid {
     uint64_t size;
     uint64_t voxels[3];
@@ -75,7 +76,8 @@ BITDOSE_API int32_t bitdose_job_set_physics(bitdose_job* job, const bitdose_phys
 BITDOSE_API int32_t bitdose_job_resolved_physics(bitdose_physics* physics, const bitdose_job* job,
                                                  bitdose_error* error);
 
-/* A hash of all that the job holds: 32 hexadecimal digits and a NUL, so `capacity` is at least 33. */
+/* A hash of all that the job holds but its materials' names: 32 hexadecimal digits and a NUL, so
+   `capacity` is at least 33. */
 BITDOSE_API int32_t bitdose_job_hash(char* hash, uint64_t capacity, const bitdose_job* job, bitdose_error* error);
 
 #ifdef __cplusplus

@@ -37,13 +37,14 @@ BITDOSE_API void bitdose_summary_init(bitdose_summary* summary, uint64_t size);
 BITDOSE_API int32_t bitdose_result_summary(bitdose_summary* summary, const bitdose_result* result,
                                            bitdose_error* error);
 
-/* The dose, and its standard uncertainty, in gray per history. `capacity` counts floats. */
+/* The dose, and its standard uncertainty, in gray per history. `capacity` counts floats. One part of several has
+   neither, since it need not sample the whole source. */
 BITDOSE_API int32_t bitdose_result_dose(float* dose_gy, uint64_t capacity, const bitdose_result* result,
                                         bitdose_error* error);
 BITDOSE_API int32_t bitdose_result_sigma(float* sigma_gy, uint64_t capacity, const bitdose_result* result,
                                          bitdose_error* error);
 
-/* One device's part in a run. Its text lives as long as the result. */
+/* One device's part in a run, since it was last resumed. Its text lives as long as the result. */
 typedef struct bitdose_share {
     uint64_t size;
     const char* id;
@@ -58,8 +59,8 @@ BITDOSE_API void bitdose_share_init(bitdose_share* share, uint64_t size);
 BITDOSE_API int32_t bitdose_result_share(bitdose_share* share, const bitdose_result* result, uint32_t index,
                                          bitdose_error* error);
 
-/* The exact sums of a run with parts, as bytes in a versioned format. `byte_count` receives their number; with
-   `bytes` NULL, nothing else is done. */
+/* The exact sums of a part, even the only one, as bytes in a versioned format. `byte_count` receives their number;
+   with `bytes` NULL, nothing else is done. */
 BITDOSE_API int32_t bitdose_result_save_part(uint8_t* bytes, uint64_t capacity, uint64_t* byte_count,
                                              const bitdose_result* result, bitdose_error* error);
 

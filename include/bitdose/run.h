@@ -36,12 +36,12 @@ typedef struct bitdose_run_options {
     uint64_t size;
     uint64_t histories; /* 1 to 1e12; with a target uncertainty, a ceiling */
     uint64_t seed;      /* initially 1 */
-    /* Not 0: stop once the rms relative uncertainty is at most this, over the voxels denser than 0.1 g/cm3 whose
-       smoothed dose is above half the smoothed maximum. */
+    /* 0.001 to 100: stop once the rms relative uncertainty is at most this, over the voxels denser than 0.1 g/cm3
+       whose smoothed dose is above half the highest among them. Initially 0, for no target. */
     double uncertainty_percent;
     uint32_t part;       /* from 1: compute only this part of the histories, for bitdose_merge_add */
     uint32_t part_count; /* both initially 1; not with a target uncertainty */
-    double audit_share;  /* 0 to 1: the share of the chunks that a second device computes again */
+    double audit_share;  /* 0 to 1: the share of each device's histories that a second one computes again */
     bitdose_progress_callback progress;
     void* progress_payload;
     bitdose_checkpoint_callback checkpoint;
@@ -63,7 +63,8 @@ BITDOSE_API int32_t bitdose_run_poll(bitdose_progress* progress, const bitdose_r
 /* Waits for the end, and returns the run's status. Only a run that succeeded gives a result. `result` may be NULL. */
 BITDOSE_API int32_t bitdose_run_wait(bitdose_result** result, bitdose_run* run, bitdose_error* error);
 
-/* The dose of the batches that are complete so far, marked as not complete. Fails before the first. */
+/* The dose of the batches that are complete so far, marked as not complete. Fails before the first, and once the
+   run has failed. Once it has succeeded, this is its result. */
 BITDOSE_API int32_t bitdose_run_snapshot(bitdose_result** result, const bitdose_run* run, bitdose_error* error);
 
 /* Asks the run to end with BITDOSE_CANCELLED, and returns at once. */

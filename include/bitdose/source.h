@@ -14,11 +14,11 @@ enum { BITDOSE_ELECTRON = -1, BITDOSE_PHOTON = 0, BITDOSE_POSITRON = 1 };
 /* What a source emits: one energy, from 0.01 to 50 MeV, or a histogram. */
 typedef struct bitdose_emission {
     uint64_t size;
-    double weight; /* this source's share of the histories, relative to the others'; initially 1 */
+    double weight; /* this source's share of the histories, relative to the others'; above 0, initially 1 */
     double energy_mev;
     double energy_sigma_mev; /* Gaussian spread about energy_mev, cut off at 4 sigma */
     uint64_t bin_count;      /* not 0: the histogram stands in for the two fields above */
-    const double* edges_mev; /* bin_count + 1, rising */
+    const double* edges_mev; /* bin_count + 1 (up to 4097), rising, from 0 to 50 MeV */
     const double* weights;   /* each bin's relative probability, uniform within the bin */
     int32_t particle;        /* BITDOSE_PHOTON initially */
     int32_t reserved;        /* 0 */
@@ -33,7 +33,7 @@ typedef struct bitdose_beam {
     double centre_mm[3]; /* of the rectangle */
     double x_axis[3];    /* along its first side */
     double y_axis[3];    /* along its second, at right angles; the beam's axis is x_axis cross y_axis */
-    double field_mm[2];  /* the lengths of its sides; 0 by 0 is a pencil */
+    double field_mm[2];  /* the lengths of its sides, up to 4 source distances; 0 by 0 is a pencil */
     /* Not 0: an isotropic point this far up the axis from the centre. 0: a parallel beam from outside the grid. */
     double source_distance_mm;
     double direction[3];     /* of a parallel beam; all 0: along the axis */
@@ -43,7 +43,9 @@ typedef struct bitdose_beam {
 BITDOSE_API void bitdose_beam_init(bitdose_beam* beam, uint64_t size);
 
 /* Turns a beam's two axes, in DICOM patient coordinates, as IEC 61217 turns the collimator. `patient_position` is
-   one of "HFS", "HFP", "FFS", "FFP", "HFDL", "HFDR", "FFDL" and "FFDR". Put the isocentre in centre_mm. */
+   one of "HFS", "HFP", "FFS", "FFP", "HFDL", "HFDR", "FFDL" and "FFDR". Put the isocentre in centre_mm.
+   x_axis becomes the collimator's X and y_axis its -Y, since the standard's Z points at the source. For "HFS" with
+   all angles 0, x_axis is +x, y_axis is -z and the beam goes along +y. Angles are within two turns of 0. */
 BITDOSE_API int32_t bitdose_beam_aim(bitdose_beam* beam, const char* patient_position, double gantry_deg,
                                      double collimator_deg, double couch_deg, bitdose_error* error);
 
@@ -67,14 +69,14 @@ BITDOSE_API int32_t bitdose_job_add_volume(bitdose_job* job, const bitdose_emiss
    history; the uncertainty leaves out the noise that the list itself holds. */
 typedef struct bitdose_particles {
     uint64_t size;
-    double weight; /* as in bitdose_emission */
-    uint64_t count;
+    double weight;               /* as in bitdose_emission */
+    uint64_t count;              /* 1 to 2^26 */
     uint64_t original_histories; /* that made the list; 0: one for each particle */
     const int32_t* particles;    /* count */
     const float* energies_mev;   /* count; above 0, up to 50 */
     const float* positions_mm;   /* x, y and z of each in turn */
     const float* directions;     /* likewise */
-    const float* weights;        /* count; NULL: all 1 */
+    const float* weights;        /* count; 0 or more, not all 0; NULL: all 1 */
 } bitdose_particles;
 
 BITDOSE_API void bitdose_particles_init(bitdose_particles* particles, uint64_t size);

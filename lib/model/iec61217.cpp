@@ -37,7 +37,7 @@ const Position& position_named(std::string_view name) {
         }
         names += (names.empty() ? "" : ", ") + std::string(position.name);
     }
-    refuse("patient_position", "\"" + std::string(name) + "\" is not one of " + names);
+    refuse("patient_position", std::string("\"").append(name) + "\" is not one of " + names);
 }
 
 /// Turns a vector by the right-hand rule about one coordinate axis.

@@ -16,7 +16,7 @@ bool is_direction(const Vector& vector) {
 }
 
 std::string vector_text(const Vector& vector) {
-    return "(" + text(vector[0]) + ", " + text(vector[1]) + ", " + text(vector[2]) + ")";
+    return std::string("(").append(text(vector[0])) + ", " + text(vector[1]) + ", " + text(vector[2]) + ")";
 }
 
 Vector valid_direction(std::string_view field, const Vector& vector) {

@@ -33,8 +33,6 @@ double finish_s(Team team, double histories) {
     return histories_from_now / per_s;
 }
 
-bool is_untried(const Candidate& candidate) { return candidate.speed->proven_per_s() == 0; }
-
 class Balance {
 public:
     Balance(std::span<const Candidate> candidates, std::uint64_t histories, double handover_s)
@@ -59,7 +57,7 @@ public:
         if (is_slow(candidate)) return {share * (candidate.speed->is_measured() ? slow_safety : trial_fraction), true};
         const auto peers =
             std::count_if(team_.begin(), team_.end(), [&](const auto* member) { return !is_slow(*member); });
-        return {peers > 1 && is_untried(candidate) ? share * trial_fraction : share, false};
+        return {peers > 1 && candidate.speed->needs_trial() ? share * trial_fraction : share, false};
     }
 
 private:
@@ -75,8 +73,9 @@ private:
         const double gain_s = without_s - time_s(larger);
         if (gain_s <= 0) return false;
         if (!is_slow(candidate)) {
-            return gain_s > handover_s_ || (is_untried(candidate) && candidate.speed->is_filled_by(histories_));
+            return gain_s > handover_s_ || (candidate.speed->needs_trial() && histories_ >= candidate.speed->lanes());
         }
+        if (!team_.front()->is_speed_known) return false;
         if (without_s < std::max(least_s_before_slow_help, handovers_before_slow_help * handover_s_)) return false;
         return gain_s > handover_s_ / 2 || !candidate.speed->is_measured();
     }

@@ -13,6 +13,7 @@ namespace bitdose::schedule {
 struct Candidate {
     const Speed* speed;
     double histories_per_s;  ///< fresher than `speed` while a chunk is under way
+    bool is_speed_known;
     double busy_for_s;
 };
 

@@ -113,7 +113,7 @@ std::uint64_t Dispatcher::histories_in_flight(const Moment& moment) const {
 Candidate Dispatcher::candidate(std::size_t device, const Moment& moment) const {
     const Worker& worker = workers_[device];
     const Speed& speed = speeds_[device];
-    Candidate result{&speed, speed.histories_per_s(), 0};
+    Candidate result{&speed, speed.histories_per_s(), speed.is_measured(), 0};
     if (!worker.task) return result;
 
     const double elapsed_s = moment.now_s - worker.started_s;
@@ -121,6 +121,7 @@ Candidate Dispatcher::candidate(std::size_t device, const Moment& moment) const 
     const double done = elapsed_s > 0 ? std::min(static_cast<double>(moment.histories_done[device]), size) : 0;
     if (done > 0 && done < size && elapsed_s > trusted_progress_s + 3 * handover_s_) {
         result.histories_per_s = done / elapsed_s;
+        result.is_speed_known = true;
         result.busy_for_s = (size - done) / result.histories_per_s + handover_s_;
     } else if (done == size) {
         result.busy_for_s = handover_s_;
@@ -136,7 +137,14 @@ Allotment Dispatcher::allotment(std::size_t device, const Moment& moment) const 
     for (std::size_t other = 0; other < workers_.size(); ++other) {
         if (other != device && workers_[other].is_usable()) candidates.push_back(candidate(other, moment));
     }
-    return allot(candidates, pending_histories(), handover_s_).front();
+    Allotment share = allot(candidates, pending_histories(), handover_s_).front();
+
+    // A first chunk may have been slow only for loading the plan. A second small one tells.
+    const Speed& speed = speeds_[device];
+    if (candidates.size() > 1 && speed.needs_trial() && speed.proven_per_s() > 0) {
+        share.histories = std::min(share.histories, speed.proven_per_s() * (trusted_progress_s + 6 * handover_s_));
+    }
+    return share;
 }
 
 /// While nobody looks, chunks grow with the run, so that handovers cost ever less.
@@ -214,8 +222,8 @@ std::optional<Task> Dispatcher::task_for(std::size_t device, const Moment& momen
     }
     const double per_s = speeds_[device].histories_per_s();
     const double longest = per_s * longest_chunk_s(moment);
-    if (share.histories <= 1.5 * longest) return take(device, share.histories, per_s * handover_s_, false);
-    return take(device, longest, longest / 2, false);
+    if (share.histories > 1.5 * longest) return take(device, longest, longest / 2, false);
+    return take(device, share.histories, std::min(per_s * handover_s_, share.histories / 4), false);
 }
 
 /// Each audited history earns its device an allowance of unaudited ones, so that every device has its share audited.

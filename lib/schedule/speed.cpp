@@ -8,6 +8,9 @@ namespace {
 /// Right for a GPU, and far too low for a processor, which errs on the safe side when both are there.
 constexpr double guessed_histories_per_lane_s = 2000;
 constexpr std::uint64_t filling_histories_per_lane = 8;
+constexpr double shortest_timed_s = 0.02;
+constexpr double longer_than_a_history_s = 0.15;
+constexpr double longer_than_loading_a_plan_s = 2;
 
 }  // namespace
 
@@ -23,13 +26,10 @@ Speed::Speed(std::uint64_t lanes, double handover_s)
       handover_s_(handover_s),
       histories_per_s_(static_cast<double>(lanes_) * guessed_histories_per_lane_s) {}
 
-bool Speed::is_filled_by(std::uint64_t histories) const { return histories / filling_histories_per_lane >= lanes_; }
-
 bool Speed::is_shown_by(std::uint64_t histories, double seconds) const {
-    constexpr double least_s = 0.02;
-    constexpr double longer_than_any_start_s = 2;
-    const double working_s = seconds - 3 * handover_s_;
-    return histories > 0 && working_s > (is_filled_by(histories) ? least_s : longer_than_any_start_s);
+    const bool fills_lanes = histories / filling_histories_per_lane >= lanes_;
+    const double small_chunk_s = proven_per_s_ == 0 ? longer_than_loading_a_plan_s : longer_than_a_history_s;
+    return histories > 0 && seconds - 3 * handover_s_ > (fills_lanes ? shortest_timed_s : small_chunk_s);
 }
 
 void Speed::learn(std::uint64_t histories, double seconds) {
@@ -44,6 +44,7 @@ void Speed::learn(std::uint64_t histories, double seconds) {
         histories_per_s_ = std::max(histories_per_s_, seen_per_s);
         proven_per_s_ = std::max(proven_per_s_, seen_per_s);
     }
+    needs_trial_ = !is_measured_ && seconds - 3 * handover_s_ > longer_than_a_history_s;
 }
 
 }  // namespace bitdose::schedule

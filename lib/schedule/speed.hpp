@@ -21,8 +21,10 @@ public:
 
     [[nodiscard]] bool is_measured() const { return is_measured_; }
 
-    /// Whether so many histories keep the device's lanes full.
-    [[nodiscard]] bool is_filled_by(std::uint64_t histories) const;
+    /// Whether the guess may be far too high: no chunk has yet shown the speed, or at least been brief.
+    [[nodiscard]] bool needs_trial() const { return needs_trial_; }
+
+    [[nodiscard]] std::uint64_t lanes() const { return lanes_; }
 
     /// Whether a chunk shows the speed. One that is small or brief shows only a lower bound.
     [[nodiscard]] bool is_shown_by(std::uint64_t histories, double seconds) const;
@@ -35,6 +37,7 @@ private:
     double histories_per_s_;
     double proven_per_s_ = 0;
     bool is_measured_ = false;
+    bool needs_trial_ = true;
 };
 
 }  // namespace bitdose::schedule

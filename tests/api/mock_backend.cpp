@@ -1,0 +1,23 @@
+// Stands in for the devices and the physics, so that the C interface is tested alone.
+#include "../schedule/mock_device.hpp"
+#include "model/errors.hpp"
+
+namespace bitdose {
+
+/// "slow" and "liar" are odd devices, and "all" is two sound ones and one that was rejected.
+std::vector<devices::RosterEntry> devices::open_devices(const Options& options) {
+    if (options.devices == "slow") return test::mock_roster({{1000, 1000}});
+    if (options.devices == "liar") {
+        return test::mock_roster({{}, {1000, 1e15, [](int, Tally& tally) { ++tally.ledger.escaped; }}});
+    }
+    if (options.devices != "all") throw NoDevice("devices: " + options.devices + " is absent");
+    std::vector<RosterEntry> roster = test::mock_roster({{}, {}});
+    roster.push_back({"mock:2", "Broken", "", "it gave a wrong answer", State::rejected, nullptr});
+    return roster;
+}
+
+std::shared_ptr<const physics::Plan> physics::make_plan(const model::Job& job) { return test::mock_plan(job); }
+
+model::Physics physics::resolved_physics(const model::Job& job) { return job.physics; }
+
+}  // namespace bitdose
