@@ -42,6 +42,7 @@ public:
         std::stable_sort(by_speed.begin(), by_speed.end(),
                          [](const auto* a, const auto* b) { return a->histories_per_s > b->histories_per_s; });
         slow_below_per_s_ = by_speed.front()->histories_per_s * slow_fraction;
+        peer_count_ = std::count_if(by_speed.begin(), by_speed.end(), [&](const auto* one) { return !is_slow(*one); });
 
         team_ = {*std::min_element(by_speed.begin(), by_speed.end(),
                                    [&](const auto* a, const auto* b) { return time_s({a}) < time_s({b}); })};
@@ -52,18 +53,24 @@ public:
 
     [[nodiscard]] Allotment allotment(const Candidate& candidate) const {
         if (std::find(team_.begin(), team_.end(), &candidate) == team_.end()) return {0, is_slow(candidate)};
-        if (team_.size() == 1) return {static_cast<double>(histories_), false};
-        const double share = std::max(1.0, candidate.histories_per_s * (time_s(team_) - candidate.busy_for_s));
-        if (is_slow(candidate)) return {share * (candidate.speed->is_measured() ? slow_safety : trial_fraction), true};
-        const auto peers =
-            std::count_if(team_.begin(), team_.end(), [&](const auto* member) { return !is_slow(*member); });
-        return {peers > 1 && candidate.speed->needs_trial() ? share * trial_fraction : share, false};
+        const bool is_alone = team_.size() == 1;
+        const double share = is_alone
+                                 ? static_cast<double>(histories_)
+                                 : std::max(1.0, candidate.histories_per_s * (time_s(team_) - candidate.busy_for_s));
+        if (is_slow(candidate) && !is_alone) {
+            return {share * (candidate.speed->is_measured() ? slow_safety : trial_fraction), true};
+        }
+        return {peer_count_ > 1 && is_on_trial(candidate) ? share * trial_fraction : share, false};
     }
 
 private:
     [[nodiscard]] double time_s(const Team& team) const { return finish_s(team, static_cast<double>(histories_)); }
     [[nodiscard]] bool is_slow(const Candidate& candidate) const {
         return candidate.histories_per_s < slow_below_per_s_;
+    }
+
+    [[nodiscard]] bool is_on_trial(const Candidate& candidate) const {
+        return candidate.speed->needs_trial() && histories_ >= candidate.speed->lanes();
     }
 
     [[nodiscard]] bool is_worth_adding(const Candidate& candidate) const {
@@ -73,7 +80,7 @@ private:
         const double gain_s = without_s - time_s(larger);
         if (gain_s <= 0) return false;
         if (!is_slow(candidate)) {
-            return gain_s > handover_s_ || (candidate.speed->needs_trial() && histories_ >= candidate.speed->lanes());
+            return gain_s > handover_s_ || is_on_trial(candidate);
         }
         if (!team_.front()->is_speed_known) return false;
         if (without_s < std::max(least_s_before_slow_help, handovers_before_slow_help * handover_s_)) return false;
@@ -83,6 +90,7 @@ private:
     std::uint64_t histories_;
     double handover_s_;
     double slow_below_per_s_ = 0;
+    std::ptrdiff_t peer_count_ = 0;  ///< of the candidates that are not slow
     Team team_;
 };
 
