@@ -2,7 +2,9 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 #include <memory>
+#include <vector>
 
 #include "devices/chunk.hpp"
 #include "devices/tally.hpp"
@@ -26,6 +28,13 @@ public:
     /// Computes one chunk at a time. Keeps the plan loaded until it is given another.
     /// Throws Cancelled or Overflow; any other exception means that the device has failed.
     virtual Tally compute(const std::shared_ptr<const physics::Plan>& plan, const Chunk& chunk, Control& control) = 0;
+};
+
+/// A device whose arithmetic can be put to the test.
+class CheckableDevice : public Device {
+public:
+    /// The first `count` cases of kernels/primitives.h.
+    virtual std::vector<std::uint32_t> digest_primitives(std::uint32_t count) = 0;
 };
 
 }  // namespace bitdose::devices

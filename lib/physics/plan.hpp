@@ -6,11 +6,8 @@
 #include <memory>
 #include <vector>
 
+#include "kernels/setup.h"
 #include "model/job.hpp"
-
-namespace bitdose::kernels {
-struct Setup;
-}
 
 namespace bitdose::physics {
 
@@ -32,9 +29,10 @@ struct CellLayout {
 struct Plan {
     CellLayout layout;
     double quantum_mev = 0;  ///< the energy of one count in a tally or the ledger
-    std::shared_ptr<const kernels::Setup> setup;
+    kernels::Setup setup{};
+    std::vector<kernels::Source> sources;
     std::vector<std::uint32_t> cells;  ///< each cell's medium and density
-    std::vector<float> tables;
+    std::vector<std::uint32_t> tables;
 };
 
 /// The job's settings with each default filled in.

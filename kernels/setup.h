@@ -1,0 +1,147 @@
+/* The constant description of a job, as the host lays it out and the kernels read it. Lengths are measured from the
+   grid's corner. An "offset" counts 32-bit words into the job's one block of tables. */
+#ifndef BITDOSE_KERNELS_SETUP_H
+#define BITDOSE_KERNELS_SETUP_H
+
+#ifdef __cplusplus
+namespace bitdose::kernels {
+#endif
+
+#define ELECTRON_MASS_MEV 0.51099895f
+
+/* A cell is its density as a float, with the low bits given to its medium: a step class above a material. */
+#define MATERIAL_BITS 8u
+#define MATERIAL_MASK 0xFFu
+#define MEDIUM_MASK 0x3FFu
+#define STEP_CLASS_COUNT 3u
+#define VACUUM_MEDIUM 0x300u
+
+/* A leg's row in the stopping table: an energy bin, 32 to the octave from 2^-10 MeV, under three flags. */
+#define LEG_LOWEST_BITS 0x3A800000u
+#define LEG_SHIFT 18u
+#define LEG_BIN_MASK 0x1FFu
+#define LEG_LONG 0x200u  /* the longer of the two lengths that stand for soft straggling */
+#define LEG_FINAL 0x400u /* it ends at rest, and is binned by its first energy instead of its middle one */
+#define LEG_POSITRON 0x800u
+#define LEG_BITS 12u
+
+/* Quantiles at even probabilities; or, for long tails, at 8 to each octave of the tail's probability. */
+#define EVEN_INTERVALS 64u
+#define EVEN_WIDTH 65u
+#define TAIL_OCTAVES 22u
+#define TAIL_WIDTH 178u
+
+#define BREMSSTRAHLUNG_INTERVALS 32u
+#define BREMSSTRAHLUNG_WIDTH 33u
+
+/* The most that Moller's cross section exceeds the envelope from which it is sampled. */
+#define MOLLER_CEILING 1.125f
+
+/* Rows by energy, found from a float's bits: (bits - lowest_bits) >> shift. Each variant has `rows` of them. */
+typedef struct EnergyTable {
+    unsigned offset, lowest_bits, shift, rows;
+} EnergyTable;
+
+typedef struct GridAxis {
+    unsigned count;
+    float voxel_mm, voxels_per_mm, extent_mm;
+    unsigned edges, widths; /* offsets, for an uneven grid; the widths include the border's */
+} GridAxis;
+
+/* Division by a constant: its value, and 2^32 over it, rounded down. */
+typedef struct Divisor {
+    unsigned value, reciprocal;
+} Divisor;
+
+/* Materials that scatter alike share their clocks, so that a leg runs on from one into the next. */
+typedef struct StepClass {
+    float hinge_log, hinge_keep; /* between hinges, energy plus step_offset_mev falls to keep = exp(-log) of itself */
+    float electron_gap_mev, positron_gap_mev; /* the mean soft loss between tentative hard collisions */
+} StepClass;
+
+typedef struct Setup {
+    GridAxis x, y, z;
+    Divisor row, slice; /* cells in each */
+    unsigned is_uneven;
+
+    float quanta_per_mev;
+    unsigned scores_water;
+    float roulette_mev;    /* photons play roulette once weight times energy is half of this; 0: never */
+    float roulette_weight; /* the most that it may raise a weight to */
+
+    float photon_cutoff_mev;
+    unsigned dense_boxes, dense_box_count; /* offset of rows: each box's low corner, then its high one */
+    EnergyTable majorants;    /* the mean free path outside and inside dense boxes, and their two ratios */
+    EnergyTable attenuations; /* by material, in 1/mm at unit density: Compton, + pair, + photoelectric, + Rayleigh */
+    EnergyTable compton, pair, rayleigh, fluorescence; /* by material */
+    EnergyTable photoelectron;
+
+    float electron_cutoff_mev, step_offset_mev;
+    StepClass step_classes[STEP_CLASS_COUNT];
+    unsigned stopping, water_ratios; /* offsets, by material and leg: MeV/mm at unit density; water's over that */
+    EnergyTable deflections, hard_collisions; /* by material and charge */
+    EnergyTable bremsstrahlung;               /* by material */
+
+    unsigned has_field;
+    float field_x, field_y, field_z; /* its direction */
+    unsigned kicks; /* offset of rows by leg: the path between kicks, its inverse, a kick's cosine and sine */
+
+    unsigned source_count;
+} Setup;
+
+#define SHAPE_BEAM 0u
+#define SHAPE_BOX 1u
+#define SHAPE_MASS 2u
+#define SHAPE_LIST 3u
+
+#define SPECIES_PHOTON 0u
+#define SPECIES_ELECTRON 1u
+#define SPECIES_POSITRON 2u
+
+/* A listed particle takes three rows: position and energy; direction and weight; species. */
+#define LISTED_WIDTH 12u
+
+typedef struct Source {
+    unsigned first, last;              /* its stretch of the sweep, which runs from 0 to 2^32 */
+    unsigned scale_whole, scale_fraction; /* 2^32 over that stretch's length, in fixed point */
+    unsigned shape, species;
+
+    float energy_mev, energy_sigma_mev;
+    unsigned bin_count, bin_starts, bins; /* a histogram: each bin's first word; rows of low edge and MeV per word */
+
+    float origin[3];                      /* a beam's centre, or a box's low corner */
+    float x_axis[3], y_axis[3], axis[3];  /* a parallel beam's axis is its direction; a box's holds its sides */
+    float half_x_mm, half_y_mm, spot_x_mm, spot_y_mm;
+    float distance_mm;             /* of a point source; 0 for a parallel beam */
+    float half_angle, sine_x;      /* a quarter of the field's solid angle; that over the sine of its half-height */
+    unsigned strip_count;
+
+    unsigned item_count, item_starts, items; /* voxels by mass, or listed particles */
+} Source;
+
+/* What the kernels need of a round of batches. Its first longer_count batches hold one history more. */
+typedef struct Sweep {
+    unsigned seed_low, seed_high, round;
+    unsigned longer_count;
+    unsigned step_whole, step_fraction; /* 2^32 over a batch's histories, in fixed point */
+    unsigned longer_step_whole, longer_step_fraction;
+} Sweep;
+
+/* The entries of the energy ledger. */
+#define LEDGER_EMITTED 0u
+#define LEDGER_ESCAPED 1u
+#define LEDGER_ROULETTE_REMOVED 2u
+#define LEDGER_ROULETTE_ADDED 3u
+#define LEDGER_DEPOSITED 4u /* kept only for dose to water; otherwise it is the tally's sum */
+#define LEDGER_ENTRIES 5u
+
+/* A parked particle is this many words; these two say where it waits and in which batch. */
+#define RECORD_WORDS 16u
+#define RECORD_CELL_WORD 11u
+#define RECORD_TAG_WORD 10u
+#define TAG_BATCH_SHIFT 26u
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,54 @@
+#include "devices/kernel_exchange.hpp"
+
+#include <numeric>
+
+#include "physics/fixed_point.hpp"
+
+namespace bitdose::devices {
+
+kernels::Sweep sweep_of(const Chunk& chunk) {
+    const Round& round = chunk.round;
+    const std::uint64_t shorter = round.histories / round.batch_count;
+    const auto step = physics::sweep_over(shorter);
+    const auto longer_step = physics::sweep_over(shorter + 1);
+    return {.seed_low = static_cast<std::uint32_t>(chunk.seed),
+            .seed_high = static_cast<std::uint32_t>(chunk.seed >> 32U),
+            .round = round.index,
+            .longer_count = static_cast<std::uint32_t>(round.histories % round.batch_count),
+            .step_whole = step.whole,
+            .step_fraction = step.fraction,
+            .longer_step_whole = longer_step.whole,
+            .longer_step_fraction = longer_step.fraction};
+}
+
+Tally empty_tally(const physics::Plan& plan, const Chunk& chunk) {
+    Tally tally;
+    tally.sums = ZeroedArray<std::uint64_t>(plan.cells.size());
+    if (!chunk.is_slice()) tally.squares = ZeroedArray<Uint128>(plan.cells.size());
+    return tally;
+}
+
+void add_batch(Tally& tally, std::size_t first_cell, std::span<const std::uint64_t> batch_sums) {
+    std::uint64_t* sums = tally.sums.data() + first_cell;
+    for (std::size_t index = 0; index < batch_sums.size(); ++index) sums[index] += batch_sums[index];
+    if (tally.squares.empty()) return;
+    Uint128* squares = tally.squares.data() + first_cell;
+    for (std::size_t index = 0; index < batch_sums.size(); ++index)
+        squares[index] += Uint128{batch_sums[index]} * batch_sums[index];
+}
+
+void add_entries(Ledger& ledger, const LedgerEntries& entries) {
+    ledger += {.emitted = entries[LEDGER_EMITTED],
+               .deposited = entries[LEDGER_DEPOSITED],
+               .escaped = entries[LEDGER_ESCAPED],
+               .roulette_removed = entries[LEDGER_ROULETTE_REMOVED],
+               .roulette_added = entries[LEDGER_ROULETTE_ADDED]};
+}
+
+void complete_ledger(const physics::Plan& plan, Tally& tally) {
+    if (plan.setup.scores_water != 0) return;
+    const auto sums = tally.sums.span();
+    tally.ledger.deposited = std::accumulate(sums.begin(), sums.end(), std::uint64_t{0});
+}
+
+}  // namespace bitdose::devices

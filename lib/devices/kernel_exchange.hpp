@@ -1,0 +1,30 @@
+// What every back end tells the kernels of a chunk, and makes of their sums.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "devices/chunk.hpp"
+#include "devices/tally.hpp"
+#include "kernels/setup.h"
+#include "physics/plan.hpp"
+
+namespace bitdose::devices {
+
+using LedgerEntries = std::array<std::uint64_t, LEDGER_ENTRIES>;
+
+kernels::Sweep sweep_of(const Chunk& chunk);
+
+Tally empty_tally(const physics::Plan& plan, const Chunk& chunk);
+
+/// Adds one batch's sums for some cells, and their squares unless the tally is a slice's. A chunk cannot overflow:
+/// it has under 2^37 histories of about 2^24 quanta.
+void add_batch(Tally& tally, std::size_t first_cell, std::span<const std::uint64_t> batch_sums);
+
+void add_entries(Ledger& ledger, const LedgerEntries& entries);
+
+/// For dose to medium, takes the deposited energy from the tally itself, so that the ledger checks the tally.
+void complete_ledger(const physics::Plan& plan, Tally& tally);
+
+}  // namespace bitdose::devices
