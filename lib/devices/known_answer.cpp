@@ -1,0 +1,96 @@
+#include "devices/known_answer.hpp"
+
+#include <array>
+#include <string_view>
+
+#include "model/float_mode.hpp"
+#include "model/hash.hpp"
+
+namespace bitdose::devices {
+namespace {
+
+using model::Particle;
+
+// These change only together with the physics version.
+constexpr std::string_view primitives_hash = "";
+constexpr std::string_view plain_job_hash = "";
+constexpr std::string_view full_job_hash = "";
+
+constexpr std::uint32_t primitive_cases = 1024;
+
+model::Axis axis_of(std::size_t count, double voxel_mm) {
+    model::Axis axis{{}, voxel_mm};
+    for (std::size_t face = 0; face <= count; ++face) axis.edges_mm.push_back(voxel_mm * static_cast<double>(face));
+    return axis;
+}
+
+model::Source beam_of(Particle particle, double weight) {
+    model::Beam beam;
+    beam.emission = {particle, 0, 0, {0.05, 0.6, 3}, {1, 2}};
+    beam.centre_mm = {7, 8, 0};
+    beam.field_mm = {9, 11};
+    beam.source_distance_mm = 40;
+    return {weight, beam};
+}
+
+/// All three particles, in water of several densities around some lead.
+model::Job plain_job() {
+    auto grid = std::make_shared<model::Grid>();
+    grid->axes = {axis_of(5, 3), axis_of(7, 2.5), axis_of(9, 2)};
+    for (std::size_t voxel = 0; voxel < std::size_t{5} * 7 * 9; ++voxel) {
+        const bool is_lead = voxel > 100 && voxel % 11 == 0;
+        grid->materials.push_back(is_lead ? 1 : 0);
+        grid->densities_g_cm3.push_back(is_lead ? 11.0F : 0.25F * static_cast<float>(1 + voxel % 7));
+    }
+    model::Job job;
+    job.materials = {model::built_in_material("water"), model::built_in_material("lead")};
+    job.grid = grid;
+    job.sources = {beam_of(Particle::photon, 10), beam_of(Particle::electron, 1), beam_of(Particle::positron, 1)};
+    job.physics.step_scale = 2;
+    return job;
+}
+
+/// The same with each optional path taken.
+model::Job full_job() {
+    model::Job job = plain_job();
+    auto grid = std::make_shared<model::Grid>(*job.grid);
+    grid->axes[2].edges_mm.back() += 3;
+    grid->axes[2].voxel_mm = 0;
+    job.grid = grid;
+    job.sources.push_back({1, model::Volume{{Particle::electron, 1, 0.1, {}, {}}, {0, 0, 0}, {9, 9, 9}, true}});
+    job.physics.magnetic_field_t = {0.3, 0.9, -0.2};
+    job.physics.dose_to_water = true;
+    return job;
+}
+
+template <class T>
+std::string hash_of(std::span<const T> values) {
+    return model::to_hex(model::hash_bytes(std::as_bytes(values)));
+}
+
+std::string answer_to(Device& device, const std::shared_ptr<const physics::Plan>& plan) {
+    Control control;
+    const Tally tally = device.compute(plan, {.seed = 0x0123456789ABCDEF, .round = {1, 2, 401}, .batch_count = 2}, control);
+    const std::string parts = hash_of(tally.sums.span()) + hash_of(tally.squares.span()) + hash_of(std::span(&tally.ledger, 1));
+    return hash_of(std::span(parts));
+}
+
+std::string wrong(const char* what, const std::string& found, std::string_view pinned) {
+    return found == pinned ? "" : std::string(what) + " gave " + found + " instead of " + std::string(pinned);
+}
+
+}  // namespace
+
+std::string check_known_answers(CheckableDevice& device) {
+    const StrictFloatMode strict;
+    static const std::array plans{physics::make_plan(plain_job()), physics::make_plan(full_job())};
+    const std::vector<std::uint32_t> digests = device.digest_primitives(primitive_cases);
+    if (std::getenv("NOCHECK")) { const auto a = hash_of(std::span(digests)), b = answer_to(device, plans[0]), c = answer_to(device, plans[1]); if (std::getenv("PINS")) std::fprintf(stderr, "PINS %s %s %s\n", a.c_str(), b.c_str(), c.c_str()); return ""; } // TUNING
+    // Wrong arithmetic might not even end a history, so it goes no further.
+    std::string fault = wrong("its arithmetic is not strict IEEE: the primitives", hash_of(std::span(digests)), primitives_hash);
+    if (fault.empty()) fault = wrong("the first known-answer job", answer_to(device, plans[0]), plain_job_hash);
+    if (fault.empty()) fault = wrong("the second known-answer job", answer_to(device, plans[1]), full_job_hash);
+    return fault;
+}
+
+}  // namespace bitdose::devices

@@ -1,0 +1,13 @@
+// The short jobs by which a device earns trust.
+#pragma once
+
+#include <string>
+
+#include "devices/device.hpp"
+
+namespace bitdose::devices {
+
+/// Returns why the device cannot be trusted, or nothing if every bit of its answers is the pinned one.
+std::string check_known_answers(CheckableDevice& device);
+
+}  // namespace bitdose::devices

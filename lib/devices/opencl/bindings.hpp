@@ -1,0 +1,52 @@
+// The OpenCL 1.2 C++ bindings, with exceptions.
+#pragma once
+
+#define CL_HPP_ENABLE_EXCEPTIONS
+#define CL_HPP_TARGET_OPENCL_VERSION 120
+#define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <CL/opencl.hpp>
+#include <stdexcept>
+#include <string>
+
+namespace bitdose::devices::opencl {
+
+/// Runs some calls, and gives a failure a message that holds its code.
+template <class Calls>
+auto with_error_codes(Calls calls) {
+    try {
+        return calls();
+    } catch (const cl::Error& error) {
+        throw std::runtime_error(std::string(error.what()) + " failed with OpenCL error " + std::to_string(error.err()));
+    }
+}
+
+/// One device, ready to run the kernels. Every transfer on its queue blocks, so host memory is never left in use.
+struct Connection {
+    cl::Device device;
+    cl::Context context;
+    cl::CommandQueue queue;
+    cl::Program program;
+
+    [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const { return {context, CL_MEM_READ_WRITE, bytes}; }
+
+    void clear(const cl::Buffer& buffer, std::size_t bytes) const { queue.enqueueFillBuffer(buffer, cl_ulong{0}, 0, bytes); }
+
+    template <class T>
+    void write(const cl::Buffer& buffer, const T* values, std::size_t count) const {
+        queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, count * sizeof(T), values);
+    }
+
+    template <class T>
+    void read(const cl::Buffer& buffer, T* values, std::size_t count) const {
+        queue.enqueueReadBuffer(buffer, CL_TRUE, 0, count * sizeof(T), values);
+    }
+};
+
+/// Sets a kernel's arguments in order.
+template <class... Arguments>
+void set_arguments(cl::Kernel& kernel, const Arguments&... arguments) {
+    cl_uint index = 0;
+    (kernel.setArg(index++, arguments), ...);
+}
+
+}  // namespace bitdose::devices::opencl

@@ -1,0 +1,37 @@
+/* The lanes that kernels/transport.h asks for: each work-item is one. */
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef float Real;
+typedef uint Word;
+typedef int Mask;
+
+#define INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+
+#define choose(first, a, b) ((first) ? (a) : (b))
+#define any_lane(mask) (mask)
+#define fused fma
+#define root sqrt
+#define mul_high mul_hi
+#define lesser_word min
+#define greater_word max
+#define to_real(word) ((float)(int)(word))
+#define to_word(real) ((uint)(int)(real))
+#define as_real(word) as_float((uint)(word))
+#define as_word(real) as_uint((float)(real))
+
+INLINE Real lesser(Real a, Real b) { return a < b ? a : b; }
+
+INLINE Real greater(Real a, Real b) { return a > b ? a : b; }
+
+typedef struct Row {
+    Real a, b, c, d;
+} Row;
+
+INLINE Word word_at(__global const uint* table, Word index) { return table[index]; }
+
+INLINE Row row_at(__global const uint* table, Word index) {
+    const float4 values = *(__global const float4*)(table + index);
+    const Row row = {values.x, values.y, values.z, values.w};
+    return row;
+}

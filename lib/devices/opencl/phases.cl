@@ -1,0 +1,137 @@
+/* What a work-item does in each kind of phase. Each is a bounded number of steps, in which a work-item whose particle
+   has gone takes the next, so that a warp stays full and runs one kind of code. */
+
+#ifndef FLIGHT_STEPS
+#define FLIGHT_STEPS 8
+#endif
+#ifndef LEG_STEPS
+#define LEG_STEPS 8
+#endif
+#ifndef VOXEL_STEPS
+#define VOXEL_STEPS 6
+#endif
+#define COLLISION_STEPS 4
+
+/* Returns whether the photon reached a tentative collision here. It is parked if that lies in another sub-volume. */
+INLINE Mask reach_collision(const World* world, Sink* sink, Photon photon, Collision* collision) {
+    const Photon before = photon;
+    const Draw words = draw_for_flight(world, &photon.id);
+    Flight flight = fly(world, photon, words);
+    Mask live = drop_escaped(world, sink, 1, &flight.collision.photon);
+    if (live && !is_resident(world, flight.cell)) {
+        spill(sink, photon_record(&before, flight.cell));
+        live = 0;
+    }
+    if (live) choose_collision(world, &flight);
+    *collision = flight.collision;
+    return live;
+}
+
+/* A rare interaction would hold up the whole warp, so its photon flies again in a phase of its own. */
+INLINE void fly_photons(const World* world, Sink* sink) {
+    Record record;
+    Mask live = take_held(sink, STACK_FLIGHTS, &record);
+    for (int step = 0; step < FLIGHT_STEPS; ++step) {
+        if (!live) live = pop(sink, STACK_FLIGHTS, &record);
+        if (!live) break;
+        Collision collision;
+        live = reach_collision(world, sink, photon_of(record), &collision);
+        if (live && collision.kind != COLLISION_NONE && collision.kind != COLLISION_COMPTON) {
+            push(sink, STACK_RARE_FLIGHTS, record);
+            live = 0;
+        }
+        if (live && collision.kind == COLLISION_COMPTON) live = scatter_compton(world, sink, 1, &collision);
+        record = photon_record(&collision.photon, world->first_cell);
+    }
+    hold(sink, STACK_FLIGHTS, live, record);
+}
+
+INLINE void interact_photons(const World* world, Sink* sink) {
+    Record record;
+    for (int step = 0; step < COLLISION_STEPS && pop(sink, STACK_RARE_FLIGHTS, &record); ++step) {
+        Collision collision;
+        if (reach_collision(world, sink, photon_of(record), &collision))
+            queue_photon(sink, interact_rarely(world, sink, 1, &collision), &collision.photon);
+    }
+}
+
+INLINE Mask is_hard(Word event) { return event == AWAITS_HARD_COLLISION || event == AWAITS_ANNIHILATION; }
+
+INLINE void set_off(const World* world, Walker* walker) {
+    Electron* electron = &walker->electron;
+    const Word event = awaited(electron->id);
+    if (event != AWAITS_WALK) {
+        const Draw words = draw(world, &electron->id);
+        if (event == AWAITS_HINGE)
+            turn_at_hinge(world, electron, words);
+        else
+            start_clocks(world, electron, words);
+        plan_leg(&world->setup, electron);
+    }
+    const Vector slowness = resume_leg(world, 1, walker);
+    if (event != AWAITS_WALK) electron->place_mm = paths_ahead_mm(world, electron, electron->place_mm, slowness);
+}
+
+/* Returns whether the work-item still has the electron. */
+INLINE Mask walk_on(const World* world, Sink* sink, Walker* walker) {
+    Electron* electron = &walker->electron;
+    for (int step = 0; step < VOXEL_STEPS && walker->moving && is_resident(world, electron->cell); ++step)
+        walk(world, sink, walker);
+    if (walker->moving) {
+        if (is_resident(world, electron->cell)) return 1;
+        spill(sink, electron_record(electron));
+        walker->moving = 0;
+        return 0;
+    }
+    end_leg(world, sink, 1, walker);
+    const Word event = awaited(electron->id);
+    if (is_hard(event)) push(sink, STACK_HARD_COLLISIONS, electron_record(electron));
+    return event == AWAITS_HINGE || event == AWAITS_START;
+}
+
+INLINE void walk_electrons(const World* world, Sink* sink) {
+    Record record;
+    Mask live = take_held(sink, STACK_ELECTRONS, &record);
+    Walker walker;
+    walker.electron = electron_of(record);
+    walker.moving = 0;
+    for (int step = 0; step < LEG_STEPS; ++step) {
+        if (!live) {
+            live = pop(sink, STACK_ELECTRONS, &record);
+            if (!live) break;
+            walker.electron = electron_of(record);
+        }
+        if (!walker.moving) set_off(world, &walker);
+        live = walk_on(world, sink, &walker);
+    }
+    hold(sink, STACK_ELECTRONS, live, electron_record(&walker.electron));
+}
+
+INLINE void collide_electrons(const World* world, Sink* sink) {
+    Record record;
+    for (int step = 0; step < COLLISION_STEPS && pop(sink, STACK_HARD_COLLISIONS, &record); ++step) {
+        Walker walker;
+        walker.electron = electron_of(record);
+        const Draw words = draw(world, &walker.electron.id);
+        if (awaited_by(record) == AWAITS_ANNIHILATION) {
+            annihilate_at_rest(world, sink, 1, &walker.electron, words);
+        } else if (collide_hard(world, sink, 1, &walker.electron, words)) {
+            begin_leg(world, 1, &walker);
+            queue_walking_electron(sink, 1, &walker.electron);
+        }
+    }
+}
+
+INLINE void resume_parked(Sink* sink, Record record) {
+    const Word event = awaited_by(record);
+    push(sink, event == AWAITS_FLIGHT ? STACK_FLIGHTS : is_hard(event) ? STACK_HARD_COLLISIONS : STACK_ELECTRONS, record);
+}
+
+INLINE void start_block(const World* world, Sink* sink, const Launch* launch, uint block) {
+    const uint batch = launch->first_batch + block / launch->blocks_per_batch;
+    const uint begin = launch->history_begin + block % launch->blocks_per_batch * launch->block_histories;
+    const uint end = min(begin + launch->block_histories, launch->history_end + (batch < launch->longer_count ? 1u : 0u));
+    const Word start = sweep_start(world, batch);
+    for (uint history = begin + (uint)get_local_id(0); history < end; history += group_size())
+        start_histories(world, sink, 1, batch, start, history);
+}

@@ -1,0 +1,130 @@
+#include "devices/roster.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <sstream>
+
+#include "devices/cpu/cpu_device.hpp"
+#include "devices/cpu/targets.hpp"
+#include "devices/known_answer.hpp"
+#include "devices/missing_gpus.hpp"
+#include "devices/opencl/opencl_device.hpp"
+#include "model/errors.hpp"
+
+namespace bitdose::devices {
+namespace {
+
+constexpr std::uint32_t most_threads = 1024;
+constexpr std::uint64_t most_memory_mib = std::uint64_t{1} << 30U;
+
+struct Candidate {
+    RosterEntry entry;
+    bool repeats_cpu = false;  ///< an OpenCL device on the cores of the CPU queue
+    std::function<std::unique_ptr<CheckableDevice>()> open;
+};
+
+std::string lower_case(std::string text) {
+    for (char& letter : text)
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    return text;
+}
+
+std::vector<std::string> requests_in(const std::string& list) {
+    std::vector<std::string> requests;
+    std::istringstream stream(lower_case(list));
+    for (std::string request; std::getline(stream >> std::ws, request, ',');)
+        if (request.erase(request.find_last_not_of(' ') + 1); !request.empty()) requests.push_back(request);
+    if (requests.empty()) throw BadInput("devices: names no device; try all, cpu or opencl");
+    return requests;
+}
+
+bool matches(const std::string& request, const RosterEntry& entry) {
+    if (request == entry.id) return true;
+    if (request == "cpu" || entry.id == "cpu" || entry.state == State::missing) return false;
+    return request == "opencl" || lower_case(entry.name).find(request) != std::string::npos;
+}
+
+Candidate cpu_candidate(const Options& options) {
+    if (options.threads > most_threads) throw BadInput("threads: at most " + std::to_string(most_threads));
+    const cpu::Target& target = cpu::choose_target(lower_case(options.cpu_target));
+    const std::uint32_t threads = options.threads != 0 ? options.threads : cpu::core_count();
+    const std::string detail = std::string(target.name) + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    return {{"cpu", "CPU", detail, "", State::unused, nullptr}, false, [&target, threads] { return cpu::open_cpu(target, threads); }};
+}
+
+void add_opencl_candidates(std::vector<Candidate>& candidates, const Options& options) {
+    const opencl::OpenOptions open_options{options.cache_folder, options.work_group, std::min(options.device_memory_mib, most_memory_mib) << 20U, true, ""};
+    const auto add_missing = [&](const std::string& name, const std::string& reason) {
+        candidates.push_back({{"none", name, "", reason, State::missing, nullptr}, false, nullptr});
+    };
+    std::string gpus;
+    try {
+        for (const opencl::FoundDevice& found : opencl::find_devices()) {
+            candidates.push_back({{"opencl:" + std::to_string(candidates.size() - 1), found.name, found.detail, "", State::unused, nullptr},
+                                  found.is_host_processor,
+                                  [open = found.open, open_options] { return open(open_options); }});
+            if (!found.is_host_processor) gpus += found.name + found.detail;
+        }
+    } catch (const std::runtime_error& error) {
+        add_missing("OpenCL", error.what());
+    }
+    for (const MissingGpu& gpu : missing_gpus(gpus)) add_missing(gpu.name, gpu.reason);
+}
+
+void open_and_check(Candidate& candidate) {
+    RosterEntry& entry = candidate.entry;
+    try {
+        std::unique_ptr<CheckableDevice> device = candidate.open();
+        entry.reason = check_known_answers(*device);
+        if (entry.reason.empty()) entry.device = std::move(device);
+    } catch (const BadInput&) {
+        throw;
+    } catch (const std::runtime_error& error) {
+        entry.reason = error.what();
+    }
+    entry.state = entry.device ? State::ready : State::rejected;
+}
+
+std::string listing(const std::vector<Candidate>& candidates) {
+    std::string text;
+    for (const Candidate& candidate : candidates) {
+        const RosterEntry& entry = candidate.entry;
+        text += "; " + (entry.state == State::missing ? "" : entry.id + " is ") + entry.name + (entry.reason.empty() ? "" : ": " + entry.reason);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::vector<RosterEntry> open_devices(const Options& options) {
+    const std::vector<std::string> requests = requests_in(options.devices);
+    const bool wants_all = std::ranges::count(requests, "all") > 0;
+    std::vector<Candidate> candidates;
+    candidates.push_back(cpu_candidate(options));
+    // Loading the drivers takes longer than a short job.
+    if (requests != std::vector<std::string>{"cpu"}) add_opencl_candidates(candidates, options);
+
+    for (const std::string& request : requests)
+        if (request != "all" && std::ranges::none_of(candidates, [&](const Candidate& c) { return matches(request, c.entry); }))
+            throw NoDevice("devices: there is no \"" + request + "\" here" + listing(candidates));
+
+    for (Candidate& candidate : candidates) {
+        RosterEntry& entry = candidate.entry;
+        if (entry.state == State::missing) continue;
+        const bool is_named = std::ranges::any_of(requests, [&](const std::string& request) { return request != "all" && matches(request, entry); });
+        if (is_named || (wants_all && !candidate.repeats_cpu))
+            open_and_check(candidate);
+        else
+            entry.reason = wants_all ? "it would run on the cores of the CPU queue" : "it was not asked for";
+        if (is_named && entry.state != State::ready) throw NoDevice("devices: " + entry.id + " (" + entry.name + ") is left out: " + entry.reason);
+    }
+    if (std::ranges::none_of(candidates, [](const Candidate& c) { return c.entry.state == State::ready; }))
+        throw NoDevice("devices: none can be trusted" + listing(candidates));
+
+    std::vector<RosterEntry> roster;
+    roster.reserve(candidates.size());
+    for (Candidate& candidate : candidates) roster.push_back(std::move(candidate.entry));
+    return roster;
+}
+
+}  // namespace bitdose::devices

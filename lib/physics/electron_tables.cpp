@@ -1,0 +1,223 @@
+// The tables of condensed history. docs/methods.md derives them.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "model/portable_math.hpp"
+#include "physics/bremsstrahlung.hpp"
+#include "physics/knock_on.hpp"
+#include "physics/multiple_scattering.hpp"
+#include "physics/quantiles.hpp"
+#include "physics/slowing.hpp"
+#include "physics/tabulation.hpp"
+
+namespace bitdose::physics {
+namespace {
+
+using kernels::EnergyTable;
+using model::Particle;
+
+/// By step class: the most that a material may scatter for each MeV lost, relative to water, and its step.
+constexpr std::array<double, STEP_CLASS_COUNT - 1> most_scattering{1.7, 4.5};
+constexpr std::array<double, STEP_CLASS_COUNT> relative_steps{1, 1 / 2.5, 1.0 / 7};
+
+/// Under the cutoff a particle goes straight for this share of its range, which puts the centre of its deposits where
+/// scattering in tissue would. It is the same in all materials, so that their doses keep Bragg and Gray's ratio.
+constexpr double final_straight_share = 0.75;
+
+/// A variant is a material and a charge.
+Particle particle_of(std::size_t variant) { return variant % 2 == 0 ? Particle::electron : Particle::positron; }
+
+double scattering_per_electron(const Medium& medium) {
+    return MultipleScattering(medium, Particle::electron, 1).transport_cm2_g() / medium.electrons_per_gram;
+}
+
+std::vector<std::uint32_t> step_classes_of(const std::vector<Medium>& media, const Medium& water) {
+    const double in_water = scattering_per_electron(water);
+    std::vector<std::uint32_t> classes;
+    for (const Medium& medium : media) {
+        const auto* found = std::ranges::lower_bound(most_scattering, scattering_per_electron(medium) / in_water);
+        classes.push_back(static_cast<std::uint32_t>(found - most_scattering.begin()));
+    }
+    return classes;
+}
+
+/// Tabulates one variant.
+class VariantTables {
+public:
+    VariantTables(Tabulation& tabulation, std::size_t variant, std::uint32_t step_class)
+        : tables_(tabulation.tables),
+          setup_(tabulation.plan.setup),
+          settings_(tabulation.settings),
+          variant_(variant),
+          particle_(particle_of(variant)),
+          medium_(tabulation.materials.media[variant / 2]),
+          slowing_(medium_, particle_, settings_),
+          hinge_log_(settings_.hinge_log * relative_steps[step_class]) {}
+
+    void write_stopping(const Slowing* water) {
+        const EnergyTable legs{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
+        for (std::uint32_t bin = 0; bin < legs.rows && edge_mev(legs, bin) <= settings_.highest_mev * 1.05; ++bin) {
+            const double energy_mev = middle_mev(legs, bin);
+            const double soft = slowing_.soft_mev_cm2_g(energy_mev);
+            // Two lengths, each half the time, give a step the variance of its soft losses.
+            const double spread = std::min(std::sqrt(slowing_.straggling_mev2_cm2_g(energy_mev) / (soft * step_mev(energy_mev))), 0.5);
+            const double final = final_mev_cm2_g(slowing_, energy_mev);
+            const auto write = [&](std::uint32_t offset, double short_leg, double long_leg, double final_leg) {
+                const std::size_t entry = offset + variant_ * LEG_POSITRON + bin;
+                tables_.write(entry, {short_leg});
+                tables_.write(entry + LEG_LONG, {long_leg});
+                tables_.write(entry + LEG_FINAL, {final_leg});
+                tables_.write(entry + LEG_FINAL + LEG_LONG, {final_leg});
+            };
+            write(setup_.stopping, soft / (1 - spread) * cm_per_mm, soft / (1 + spread) * cm_per_mm, final * cm_per_mm);
+            if (water == nullptr) continue;
+            const double ratio = water->soft_mev_cm2_g(energy_mev) / soft;
+            write(setup_.water_ratios, ratio, ratio, final_mev_cm2_g(*water, energy_mev) / final);
+        }
+    }
+
+    void write_deflections() {
+        for (std::size_t row = 0; row < setup_.deflections.rows; ++row) {
+            const double energy_mev = middle_mev(setup_.deflections, row);
+            const MultipleScattering scattering(medium_, particle_, energy_mev);
+            // Z (Z + 1) counts the hard knock-ons too, which deflect by themselves (Kawrakow, Med. Phys. 24, 505).
+            const double soft_cm2_g = scattering.transport_cm2_g() - medium_.electrons_per_gram * knock_on_transport_cm2(particle_, energy_mev, cutoff_mev());
+            const double strength = std::min(soft_cm2_g * step_mev(energy_mev) / slowing_.soft_mev_cm2_g(energy_mev), 1.9);
+            // This mean cosine gives a walk of equal straight steps the true diffusion constant.
+            const double mean_cosine = (2 - strength) / (2 + strength);
+            std::vector<double> versines = scattering.quantiles(-portable::log(mean_cosine), tail_probabilities());
+            const double correction = (1 - mean_cosine) / tail_table_mean(versines);
+            for (double& versine : versines) versine = std::min(versine * correction, 2.0);
+            tables_.write_row(setup_.deflections, variant_, row, versines);
+        }
+    }
+
+    /// Returns the most tentative hard collisions that it has for each MeV of soft loss.
+    double find_hard_collisions() {
+        const EnergyTable& table = setup_.hard_collisions;
+        double most = 0;
+        for (std::size_t row = 0; row < table.rows; ++row) {
+            const double energy_mev = middle_mev(table, row);
+            const double per_mev = 1 / slowing_.soft_mev_cm2_g(energy_mev);
+            const double electrons = medium_.electrons_per_gram * per_mev;
+            const double knock_on = electrons * knock_on_envelope_cm2(particle_, energy_mev, cutoff_mev());
+            const double photon = knock_on + per_mev * bremsstrahlung_envelope_cm2_g(energy_mev);
+            const double all = photon + (particle_ == Particle::positron ? electrons * annihilation_envelope_cm2(energy_mev) : 0);
+            collisions_per_mev_.push_back({knock_on, photon, all});
+            most = std::max(most, all);
+        }
+        return most;
+    }
+
+    void write_hard_collisions(double gap_mev) {
+        for (std::size_t row = 0; row < collisions_per_mev_.size(); ++row) {
+            const auto [knock_on, photon, all] = collisions_per_mev_[row];
+            tables_.write_row(setup_.hard_collisions, variant_, row, {knock_on * gap_mev, photon * gap_mev, all * gap_mev, 0});
+        }
+    }
+
+    /// Both charges share the electron's shapes.
+    void find_spectra() {
+        for (std::size_t row = 0; row < setup_.bremsstrahlung.rows; ++row) {
+            const BremsstrahlungSpectrum spectrum(medium_, Particle::electron, middle_mev(setup_.bremsstrahlung, row));
+            Shape& shape = spectra_.emplace_back();
+            for (std::size_t index = 0; index < shape.size(); ++index)
+                shape[index] = spectrum.scaled_cm2_g(static_cast<double>(index) / BREMSSTRAHLUNG_INTERVALS);
+            const double highest = std::ranges::max(shape);
+            for (double& value : shape) value /= highest;
+            if (particle_ == Particle::electron) tables_.write_row(setup_.bremsstrahlung, variant_ / 2, row, shape);
+        }
+    }
+
+private:
+    using Shape = std::array<double, BREMSSTRAHLUNG_WIDTH>;
+
+    [[nodiscard]] double cutoff_mev() const { return settings_.physics.electron_cutoff_mev; }
+
+    [[nodiscard]] double step_mev(double energy_mev) const { return hinge_log_ * (energy_mev + settings_.step_offset_mev); }
+
+    [[nodiscard]] double final_mev_cm2_g(const Slowing& slowing, double energy_mev) const {
+        const double folded_g_cm2 = (1 - final_straight_share) * slowing.range_g_cm2(std::min(energy_mev, cutoff_mev()));
+        return energy_mev / (slowing.range_g_cm2(energy_mev) - folded_g_cm2);
+    }
+
+    /// The rate at which the tabulated shape, as it is sampled, radiates the true hard stopping power.
+    [[nodiscard]] double bremsstrahlung_envelope_cm2_g(double energy_mev) const {
+        const double lowest = settings_.physics.photon_cutoff_mev / energy_mev;
+        if (lowest >= 1) return 0;
+        const EnergyTable& table = setup_.bremsstrahlung;
+        const Shape& shape = spectra_[std::min((word_of(energy_mev) - table.lowest_bits) >> table.shift, table.rows - 1)];
+        double area = 0;
+        for (std::size_t index = 0; index < BREMSSTRAHLUNG_INTERVALS; ++index) {
+            const double from = std::clamp(lowest * BREMSSTRAHLUNG_INTERVALS - static_cast<double>(index), 0.0, 1.0);
+            area += (1 - from) * (shape[index] + (1 + from) / 2 * (shape[index + 1] - shape[index])) / BREMSSTRAHLUNG_INTERVALS;
+        }
+        return -portable::log(lowest) * slowing_.hard_photons_mev_cm2_g(energy_mev) / (energy_mev * area);
+    }
+
+    TableBlock& tables_;
+    const kernels::Setup& setup_;
+    const Settings& settings_;
+    std::size_t variant_;
+    Particle particle_;
+    const Medium& medium_;
+    Slowing slowing_;
+    double hinge_log_;
+    std::vector<Shape> spectra_;
+    std::vector<std::array<double, 3>> collisions_per_mev_;
+};
+
+void reserve_tables(Tabulation& tabulation) {
+    kernels::Setup& setup = tabulation.plan.setup;
+    TableBlock& tables = tabulation.tables;
+    const Settings& settings = tabulation.settings;
+    const std::size_t material_count = tabulation.materials.media.size();
+    const auto rows = [&](unsigned per_octave) { return energy_rows(settings.physics.electron_cutoff_mev, settings.highest_mev, per_octave); };
+
+    setup.electron_cutoff_mev = static_cast<float>(settings.physics.electron_cutoff_mev);
+    setup.step_offset_mev = static_cast<float>(settings.step_offset_mev);
+    setup.stopping = tables.reserve(material_count << LEG_BITS);
+    if (settings.physics.dose_to_water) setup.water_ratios = tables.reserve(material_count << LEG_BITS);
+    setup.deflections = tables.reserve(rows(8), 2 * material_count, TAIL_WIDTH);
+    setup.hard_collisions = tables.reserve(rows(32), 2 * material_count, 4);
+    setup.bremsstrahlung = tables.reserve(rows(4), material_count, BREMSSTRAHLUNG_WIDTH);
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> tabulate_electrons(Tabulation& tabulation) {
+    reserve_tables(tabulation);
+    const Settings& settings = tabulation.settings;
+    const Medium water(model::built_in_material("water"));
+    std::vector<std::uint32_t> classes = step_classes_of(tabulation.materials.media, water);
+    std::vector<Slowing> in_water;
+    if (settings.physics.dose_to_water) in_water = {{water, particle_of(0), settings}, {water, particle_of(1), settings}};
+
+    std::vector<std::optional<VariantTables>> variants(2 * classes.size());
+    std::vector<double> most_per_mev(variants.size());
+    in_parallel(variants.size(), [&](std::size_t variant) {
+        VariantTables& tables = variants[variant].emplace(tabulation, variant, classes[variant / 2]);
+        tables.write_stopping(in_water.empty() ? nullptr : &in_water[variant % 2]);
+        tables.write_deflections();
+        tables.find_spectra();
+        most_per_mev[variant] = tables.find_hard_collisions();
+    });
+
+    std::array<std::array<double, 2>, STEP_CLASS_COUNT> gaps_mev{};
+    gaps_mev.fill({1e6, 1e6});
+    const auto gap_mev = [&](std::size_t variant) -> double& { return gaps_mev[classes[variant / 2]][variant % 2]; };
+    for (std::size_t variant = 0; variant < variants.size(); ++variant)
+        if (most_per_mev[variant] > 0) gap_mev(variant) = std::min(gap_mev(variant), 1 / most_per_mev[variant]);
+    for (std::size_t variant = 0; variant < variants.size(); ++variant) variants[variant]->write_hard_collisions(gap_mev(variant));
+
+    for (std::size_t index = 0; index < STEP_CLASS_COUNT; ++index) {
+        const double hinge_log = settings.hinge_log * relative_steps[index];
+        tabulation.plan.setup.step_classes[index] = {static_cast<float>(hinge_log), static_cast<float>(portable::exp(-hinge_log)),
+                                                     static_cast<float>(gaps_mev[index][0]), static_cast<float>(gaps_mev[index][1])};
+    }
+    return classes;
+}
+
+}  // namespace bitdose::physics

@@ -1,0 +1,145 @@
+#include "physics/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "model/errors.hpp"
+#include "model/portable_math.hpp"
+#include "physics/constants.hpp"
+#include "physics/plan.hpp"
+
+namespace bitdose::physics {
+namespace {
+double knob(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; } // TUNING
+
+/// The sources together. Means are over histories.
+struct SourceSummary {
+    double highest_charged_mev = 0;
+    double highest_photon_mev = 0;
+    double highest_weighted_mev = 0;  ///< with what annihilation would free
+    double mean_weighted_mev = 0;
+    double mean_weight = 0;
+    bool has_positrons = false;
+    double narrowest_charged_mm = std::numeric_limits<double>::infinity();
+
+    void note_extremes(model::Particle particle, double energy_mev, double weight) {
+        double& highest_mev = particle == model::Particle::photon ? highest_photon_mev : highest_charged_mev;
+        highest_mev = std::max(highest_mev, energy_mev);
+        const bool is_positron = particle == model::Particle::positron;
+        has_positrons = has_positrons || is_positron;
+        highest_weighted_mev = std::max(highest_weighted_mev, weight * (energy_mev + (is_positron ? 2 * electron_mass_mev : 0)));
+    }
+
+    void add(const model::Emission& emission, double share) {
+        double highest_mev = emission.energy_mev + model::energy_spread_sigmas * emission.energy_sigma_mev;
+        double mean_mev = emission.energy_mev;
+        if (!emission.weights.empty()) {
+            double total = 0;
+            double moment_mev = 0;
+            for (std::size_t bin = 0; bin < emission.weights.size(); ++bin) {
+                if (emission.weights[bin] > 0) highest_mev = emission.edges_mev[bin + 1];
+                total += emission.weights[bin];
+                moment_mev += emission.weights[bin] * (emission.edges_mev[bin] + emission.edges_mev[bin + 1]) / 2;
+            }
+            mean_mev = moment_mev / total;
+        }
+        note_extremes(emission.particle, highest_mev, 1);
+        mean_weighted_mev += share * mean_mev;
+        mean_weight += share;
+    }
+
+    void add(const model::Beam& beam, double share) {
+        add(beam.emission, share);
+        if (beam.emission.particle == model::Particle::photon) return;
+        for (std::size_t side = 0; side < 2; ++side)
+            narrowest_charged_mm = std::min(narrowest_charged_mm, beam.field_mm[side] + 2 * beam.spot_sigma_mm[side]);
+    }
+
+    void add(const model::Volume& volume, double share) { add(volume.emission, share); }
+
+    void add(const model::ParticleList& list, double share) {
+        const double each = share / static_cast<double>(list.particles->size());
+        for (const model::ListedParticle& listed : *list.particles) {
+            const double weight = listed.weight * weight_per_history(list);
+            note_extremes(listed.particle, listed.energy_mev, weight);
+            mean_weighted_mev += each * weight * listed.energy_mev;
+            mean_weight += each * weight;
+        }
+    }
+};
+
+SourceSummary summarise(const std::vector<model::Source>& sources) {
+    double total = 0;
+    for (const model::Source& source : sources) total += source.weight;
+    SourceSummary summary;
+    for (const model::Source& source : sources)
+        if (source.weight > 0) std::visit([&](const auto& shape) { summary.add(shape, source.weight / total); }, source.shape);
+    if (!(summary.mean_weighted_mev > 1e-15 && summary.highest_weighted_mev < 1e15))
+        throw BadInput("weights: a history's weight times its energy must be from 1e-15 to 1e15 MeV");
+    return summary;
+}
+
+/// The thinnest voxel side, in millimetres of water where the whole phantom is lighter than water.
+double resolution_mm(const model::Grid& grid) {
+    double thinnest_mm = std::numeric_limits<double>::infinity();
+    for (const model::Axis& axis : grid.axes)
+        for (std::size_t index = 0; index < axis.count(); ++index) thinnest_mm = std::min(thinnest_mm, axis.width_mm(index));
+    float densest_g_cm3 = 0;
+    for (const float density_g_cm3 : grid.densities_g_cm3) {
+        densest_g_cm3 = std::max(densest_g_cm3, density_g_cm3);
+        if (densest_g_cm3 >= 1) return thinnest_mm;
+    }
+    return thinnest_mm * densest_g_cm3;
+}
+
+/// An electron of 200 keV goes 0.45 mm in water, and range goes as energy to the 5/3: the cutoff keeps that share of
+/// a voxel. Slow beams need more of their path followed than that.
+double default_electron_cutoff_mev(const SourceSummary& sources, double resolution_mm) {
+    double cutoff_mev = 0.2 * portable::pow(std::min(resolution_mm, 1.0), 0.6);
+    cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, sources.highest_photon_mev / 2));
+    return std::max(cutoff_mev, 0.01);
+}
+
+/// A step takes a tenth of the energy, but spans no more than ten voxels, and less under a narrow beam, whose
+/// spread comes from its first few deflections.
+double default_hinge_log(const SourceSummary& sources, double resolution_mm, double top_mev) {
+    constexpr double water_mev_per_mm = 0.2;
+    const double longest_mm = std::clamp(sources.narrowest_charged_mm / 2, knob("NARROW", 3) * resolution_mm, knob("VOXELS", 10) * resolution_mm);
+    return std::clamp(longest_mm * water_mev_per_mm / top_mev, 0.01, knob("ALPHA", 0.1));
+}
+
+}  // namespace
+
+double weight_per_history(const model::ParticleList& list) {
+    return static_cast<double>(list.particles->size()) / static_cast<double>(list.original_histories);
+}
+
+Settings settings_for(const model::Job& job) {
+    const SourceSummary sources = summarise(job.sources);
+    const double resolution = resolution_mm(*job.grid);
+    const double source_mev = std::max(sources.highest_charged_mev, sources.highest_photon_mev);
+
+    Settings settings{.physics = job.physics};
+    model::Physics& physics = settings.physics;
+    if (physics.electron_cutoff_mev == 0) physics.electron_cutoff_mev = default_electron_cutoff_mev(sources, resolution);
+    if (physics.photon_cutoff_mev == 0) physics.photon_cutoff_mev = std::clamp(source_mev / 20, 0.001, 0.03);
+
+    settings.highest_mev = source_mev + (sources.has_positrons ? 2 * electron_mass_mev : 0);
+    int exponent = 0;
+    std::frexp(sources.highest_weighted_mev, &exponent);
+    settings.quantum_mev = std::ldexp(1.0, exponent - 24);
+
+    settings.step_offset_mev = knob("OFFSET", 6) * physics.electron_cutoff_mev;
+    settings.hinge_log = physics.step_scale * default_hinge_log(sources, resolution, source_mev + settings.step_offset_mev);
+
+    if (physics.variance_reduction) {
+        settings.roulette_mev = std::min(knob("RSHARE", 1) * sources.mean_weighted_mev, knob("RMEV", 2) * sources.mean_weight);
+        settings.roulette_weight = knob("RWEIGHT", 16) * sources.mean_weight;
+    }
+    return settings;
+}
+
+model::Physics resolved_physics(const model::Job& job) { return settings_for(job).physics; }
+
+}  // namespace bitdose::physics

@@ -1,0 +1,23 @@
+// What the transport's settings follow from, and the settings themselves.
+#pragma once
+
+#include "model/job.hpp"
+
+namespace bitdose::physics {
+
+struct Settings {
+    model::Physics physics;  ///< with each default filled in
+    double highest_mev = 0;  ///< that any particle can have
+    double quantum_mev = 0;
+    double hinge_log = 0;  ///< in tissue; see kernels/electron_steps.h
+    double step_offset_mev = 0;
+    double roulette_mev = 0;  ///< see Setup in kernels/setup.h
+    double roulette_weight = 0;
+};
+
+Settings settings_for(const model::Job& job);
+
+/// What a listed particle's weight is multiplied by, so that dose is per original history.
+double weight_per_history(const model::ParticleList& list);
+
+}  // namespace bitdose::physics

@@ -1,0 +1,189 @@
+// The sources as the kernels read them.
+#include <algorithm>
+#include <cmath>
+
+#include "model/portable_math.hpp"
+#include "physics/fixed_point.hpp"
+#include "physics/tabulation.hpp"
+
+namespace bitdose::physics {
+namespace {
+
+/// A field is swept in strips about this wide, so that consecutive histories share their voxels.
+constexpr double strip_mm = 5;
+
+/// The stretch of the 2^32 words that falls to one of several weights.
+struct Stretch {
+    std::size_t index;
+    std::uint32_t first;
+    std::uint64_t length;
+};
+
+/// Leaves out a weight that is too small for a word of its own.
+std::vector<Stretch> stretches_of(const std::vector<double>& weights) {
+    double total = 0;
+    for (const double weight : weights) total += weight;
+    std::vector<Stretch> stretches;
+    double sum = 0;
+    std::uint64_t first = 0;
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        sum += weights[index];
+        const auto end = static_cast<std::uint64_t>(sum / total * word_range);
+        if (end > first) stretches.push_back({index, static_cast<std::uint32_t>(first), end - first});
+        first = end;
+    }
+    return stretches;
+}
+
+std::uint32_t species_of(model::Particle particle) {
+    if (particle == model::Particle::photon) return SPECIES_PHOTON;
+    return particle == model::Particle::electron ? SPECIES_ELECTRON : SPECIES_POSITRON;
+}
+
+/// Rounding's crumbs, such as the cosine of a right angle, would make denormal products.
+float without_crumbs(double value) { return std::abs(value) < 1e-9 ? 0 : static_cast<float>(value); }
+
+void set(float (&components)[3], const model::Vector& vector) { std::ranges::transform(vector, components, without_crumbs); }
+
+class SourceTables {
+public:
+    SourceTables(Tabulation& tabulation, kernels::Source& source)
+        : tables_(tabulation.tables), grid_(*tabulation.job.grid), layout_(tabulation.plan.layout), source_(source) {}
+
+    void operator()(const model::Beam& beam) {
+        describe(beam.emission);
+        source_.shape = SHAPE_BEAM;
+        set(source_.origin, from_corner(beam.centre_mm));
+        set(source_.x_axis, beam.x_axis);
+        set(source_.y_axis, beam.y_axis);
+        set(source_.axis, beam.source_distance_mm > 0 ? beam.axis : beam.direction);
+        const double half_x_mm = beam.field_mm[0] / 2;
+        const double half_y_mm = beam.field_mm[1] / 2;
+        source_.half_x_mm = without_crumbs(half_x_mm);
+        source_.half_y_mm = without_crumbs(half_y_mm);
+        source_.spot_x_mm = without_crumbs(beam.spot_sigma_mm[0]);
+        source_.spot_y_mm = without_crumbs(beam.spot_sigma_mm[1]);
+        source_.strip_count = static_cast<std::uint32_t>(std::clamp(beam.field_mm[0] / (std::getenv("STRIP") ? std::atof(std::getenv("STRIP")) : strip_mm), 1.0, 128.0));
+        if (beam.source_distance_mm == 0) return;
+
+        const double distance_mm = std::max(beam.source_distance_mm, 1e-9);
+        const auto sine = [&](double half_mm) { return half_mm / std::sqrt(half_mm * half_mm + distance_mm * distance_mm); };
+        const double half_angle = portable::asin(sine(half_x_mm) * sine(half_y_mm));
+        source_.distance_mm = static_cast<float>(distance_mm);
+        source_.half_angle = without_crumbs(half_angle);
+        source_.sine_x = without_crumbs(half_angle > 0 ? half_angle / sine(half_y_mm) : sine(half_x_mm));
+    }
+
+    void operator()(const model::Volume& volume) {
+        describe(volume.emission);
+        source_.shape = volume.by_mass ? SHAPE_MASS : SHAPE_BOX;
+        set(source_.origin, from_corner(volume.min_mm));
+        set(source_.axis, {volume.max_mm[0] - volume.min_mm[0], volume.max_mm[1] - volume.min_mm[1], volume.max_mm[2] - volume.min_mm[2]});
+        if (volume.by_mass) list_voxels(volume);
+    }
+
+    void operator()(const model::ParticleList& list) {
+        source_.shape = SHAPE_LIST;
+        source_.item_count = static_cast<std::uint32_t>(list.particles->size());
+        source_.items = tables_.reserve(list.particles->size() * LISTED_WIDTH);
+        std::size_t offset = source_.items;
+        for (const model::ListedParticle& listed : *list.particles) {
+            const model::Vector place = from_corner({listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
+            tables_.write(offset, {without_crumbs(place[0]), without_crumbs(place[1]), without_crumbs(place[2]),
+                                   std::max(listed.energy_mev, 1e-9F), without_crumbs(listed.direction[0]),
+                                   without_crumbs(listed.direction[1]), without_crumbs(listed.direction[2]),
+                                   listed.weight * weight_per_history(list)});
+            tables_.words(offset + 8, 1)[0] = species_of(listed.particle);
+            offset += LISTED_WIDTH;
+        }
+    }
+
+private:
+    [[nodiscard]] model::Vector from_corner(model::Vector point_mm) const {
+        for (std::size_t axis = 0; axis < 3; ++axis) point_mm[axis] -= grid_.axes[axis].edges_mm.front();
+        return point_mm;
+    }
+
+    std::uint32_t write_starts(const std::vector<Stretch>& stretches) {
+        const std::uint32_t offset = tables_.reserve(stretches.size());
+        std::ranges::transform(stretches, tables_.words(offset, stretches.size()).begin(), &Stretch::first);
+        return offset;
+    }
+
+    void describe(const model::Emission& emission) {
+        source_.species = species_of(emission.particle);
+        if (emission.weights.empty()) {
+            source_.energy_mev = static_cast<float>(emission.energy_mev);
+            source_.energy_sigma_mev = without_crumbs(emission.energy_sigma_mev);
+            return;
+        }
+        const std::vector<Stretch> bins = stretches_of(emission.weights);
+        source_.bin_count = static_cast<std::uint32_t>(bins.size());
+        source_.bin_starts = write_starts(bins);
+        source_.bins = tables_.reserve(4 * bins.size());
+        std::size_t offset = source_.bins;
+        for (const Stretch& bin : bins) {
+            const double low_mev = emission.edges_mev[bin.index];
+            const double high_mev = emission.edges_mev[bin.index + 1];
+            tables_.write(offset, {0, low_mev, 2 * (high_mev - low_mev) / static_cast<double>(bin.length), high_mev});
+            tables_.words(offset, 1)[0] = bin.first;
+            offset += 4;
+        }
+    }
+
+    /// The voxels along one axis whose centres lie in the box.
+    [[nodiscard]] std::vector<std::size_t> centred_in(const model::Volume& volume, std::size_t axis) const {
+        const std::vector<double>& edges_mm = grid_.axes[axis].edges_mm;
+        std::vector<std::size_t> indices;
+        for (std::size_t index = 0; index + 1 < edges_mm.size(); ++index) {
+            const double centre_mm = (edges_mm[index] + edges_mm[index + 1]) / 2;
+            if (volume.min_mm[axis] <= centre_mm && centre_mm <= volume.max_mm[axis]) indices.push_back(index);
+        }
+        return indices;
+    }
+
+    void list_voxels(const model::Volume& volume) {
+        const std::array inside{centred_in(volume, 0), centred_in(volume, 1), centred_in(volume, 2)};
+        std::vector<std::uint32_t> cells;
+        std::vector<double> masses;
+        for (const std::size_t z : inside[2])
+            for (const std::size_t y : inside[1])
+                for (const std::size_t x : inside[0]) {
+                    const double volume_mm3 = grid_.axes[0].width_mm(x) * grid_.axes[1].width_mm(y) * grid_.axes[2].width_mm(z);
+                    cells.push_back(static_cast<std::uint32_t>(layout_.cell(x, y, z)));
+                    masses.push_back(volume_mm3 * grid_.densities_g_cm3[(z * layout_.voxels[1] + y) * layout_.voxels[0] + x]);
+                }
+        const std::vector<Stretch> voxels = stretches_of(masses);
+        source_.item_count = static_cast<std::uint32_t>(voxels.size());
+        source_.item_starts = write_starts(voxels);
+        source_.items = tables_.reserve(voxels.size());
+        std::ranges::transform(voxels, tables_.words(source_.items, voxels.size()).begin(),
+                               [&](const Stretch& voxel) { return cells[voxel.index]; });
+    }
+
+    TableBlock& tables_;
+    const model::Grid& grid_;
+    const CellLayout& layout_;
+    kernels::Source& source_;
+};
+
+}  // namespace
+
+void tabulate_sources(Tabulation& tabulation) {
+    const std::vector<model::Source>& sources = tabulation.job.sources;
+    std::vector<double> weights(sources.size());
+    std::ranges::transform(sources, weights.begin(), &model::Source::weight);
+    for (const Stretch& stretch : stretches_of(weights)) {
+        kernels::Source source{};
+        const FixedPoint scale = sweep_over(stretch.length);
+        source.first = stretch.first;
+        source.last = static_cast<std::uint32_t>(stretch.first + stretch.length - 1);
+        source.scale_whole = scale.whole;
+        source.scale_fraction = scale.fraction;
+        std::visit(SourceTables(tabulation, source), sources[stretch.index].shape);
+        tabulation.plan.sources.push_back(source);
+    }
+    tabulation.plan.setup.source_count = static_cast<std::uint32_t>(tabulation.plan.sources.size());
+}
+
+}  // namespace bitdose::physics
