@@ -12,9 +12,9 @@ namespace {
 using model::Particle;
 
 // These change only together with the physics version.
-constexpr std::string_view primitives_hash = "";
-constexpr std::string_view plain_job_hash = "";
-constexpr std::string_view full_job_hash = "";
+constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
+constexpr std::string_view plain_job_hash = "f1d246b578a04ce7df6bd89b6e65e73c";
+constexpr std::string_view full_job_hash = "ca5f723d6c3961127d7ace02d500de26";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
@@ -63,16 +63,14 @@ model::Job full_job() {
     return job;
 }
 
-template <class T>
-std::string hash_of(std::span<const T> values) {
-    return model::to_hex(model::hash_bytes(std::as_bytes(values)));
-}
-
 std::string answer_to(Device& device, const std::shared_ptr<const physics::Plan>& plan) {
     Control control;
     const Tally tally = device.compute(plan, {.seed = 0x0123456789ABCDEF, .round = {1, 2, 401}, .batch_count = 2}, control);
-    const std::string parts = hash_of(tally.sums.span()) + hash_of(tally.squares.span()) + hash_of(std::span(&tally.ledger, 1));
-    return hash_of(std::span(parts));
+    model::Hasher hasher;
+    hasher.add_list(tally.sums.span());
+    hasher.add_list(tally.squares.span());
+    hasher.add(tally.ledger);
+    return hasher.hash().hex();
 }
 
 std::string wrong(const char* what, const std::string& found, std::string_view pinned) {
@@ -85,9 +83,9 @@ std::string check_known_answers(CheckableDevice& device) {
     const StrictFloatMode strict;
     static const std::array plans{physics::make_plan(plain_job()), physics::make_plan(full_job())};
     const std::vector<std::uint32_t> digests = device.digest_primitives(primitive_cases);
-    if (std::getenv("NOCHECK")) { const auto a = hash_of(std::span(digests)), b = answer_to(device, plans[0]), c = answer_to(device, plans[1]); if (std::getenv("PINS")) std::fprintf(stderr, "PINS %s %s %s\n", a.c_str(), b.c_str(), c.c_str()); return ""; } // TUNING
+    if (std::getenv("NOCHECK")) { const auto a = model::hex_hash(digests), b = answer_to(device, plans[0]), c = answer_to(device, plans[1]); if (std::getenv("PINS")) std::fprintf(stderr, "PINS %s %s %s\n", a.c_str(), b.c_str(), c.c_str()); return ""; } // TUNING
     // Wrong arithmetic might not even end a history, so it goes no further.
-    std::string fault = wrong("its arithmetic is not strict IEEE: the primitives", hash_of(std::span(digests)), primitives_hash);
+    std::string fault = wrong("its arithmetic is not strict IEEE: the primitives", model::hex_hash(digests), primitives_hash);
     if (fault.empty()) fault = wrong("the first known-answer job", answer_to(device, plans[0]), plain_job_hash);
     if (fault.empty()) fault = wrong("the second known-answer job", answer_to(device, plans[1]), full_job_hash);
     return fault;

@@ -55,6 +55,14 @@ private:
     std::unique_ptr<State> state_;
 };
 
+/// The hash of a list, in hexadecimal.
+template <class Values>
+std::string hex_hash(const Values& values) {
+    Hasher hasher;
+    hasher.add_list(values);
+    return hasher.hash().hex();
+}
+
 /// Keeps the hash of something large that no longer changes. A copy may yet change, so it starts empty.
 class HashCache {
 public:

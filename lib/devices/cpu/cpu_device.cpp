@@ -1,5 +1,6 @@
 #include "devices/cpu/cpu_device.hpp"
 
+#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
@@ -114,7 +115,10 @@ private:
 
 }  // namespace
 
-std::uint32_t core_count() { return static_cast<std::uint32_t>(tbb::info::default_concurrency()); }
+std::uint32_t core_count() {
+    const std::size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
+    return static_cast<std::uint32_t>(std::min<std::size_t>(tbb::info::default_concurrency(), allowed));
+}
 
 std::unique_ptr<CheckableDevice> open_cpu(const Target& target, std::uint32_t thread_count) {
     return std::make_unique<CpuDevice>(target, thread_count);

@@ -20,16 +20,11 @@ fs::path user_cache_folder() {
     return home != nullptr && *home != 0 ? fs::path(home) / ".cache" / "bitdose" : fs::path();
 }
 
-template <class Bytes>
-std::string hash_of(const Bytes& bytes) {
-    return model::to_hex(model::hash_bytes(std::as_bytes(std::span(bytes))));
-}
-
 }  // namespace
 
 CachedBinary::CachedBinary(const std::optional<std::string>& folder, std::string_view key) {
     const fs::path chosen = folder ? fs::path(std::u8string(folder->begin(), folder->end())) : user_cache_folder();
-    if (!chosen.empty()) path_ = chosen / (hash_of(key) + ".kernels");
+    if (!chosen.empty()) path_ = chosen / (model::hex_hash(key) + ".kernels");
 }
 
 // A file is its binary's hash on one line, then the binary.
@@ -38,7 +33,7 @@ std::vector<unsigned char> CachedBinary::load() const {
     std::string hash;
     if (!std::getline(file, hash)) return {};
     std::vector<unsigned char> binary(std::istreambuf_iterator<char>(file), {});
-    if (hash != hash_of(binary)) binary.clear();
+    if (hash != model::hex_hash(binary)) binary.clear();
     return binary;
 }
 
@@ -48,7 +43,7 @@ void CachedBinary::store(const std::vector<unsigned char>& binary) const {
     if (fs::create_directories(path_.parent_path(), ignored)) fs::permissions(path_.parent_path(), fs::perms::owner_all, ignored);
     const fs::path draft = fs::path(path_).replace_extension(std::to_string(std::random_device()()));
     std::ofstream file(draft, std::ios::binary);
-    file << hash_of(binary) << '\n';
+    file << model::hex_hash(binary) << '\n';
     file.write(reinterpret_cast<const char*>(binary.data()), static_cast<std::streamsize>(binary.size()));
     file.close();
     if (file) fs::rename(draft, path_, ignored);
