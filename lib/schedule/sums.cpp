@@ -43,7 +43,8 @@ double to_double(Uint128 value) {
 /// The variance of the sum of B like batches is B / (B - 1) (sum of squares - sum^2 / B). One batch shows no spread,
 /// so its sum counts as wholly uncertain.
 void add_variances(ZeroedArray<float>& total, const Counted& batches, const CellLayout& layout) {
-    if (total.empty()) total = ZeroedArray<float>(layout.cell_count());
+    const bool is_first = total.empty();  // then it is not read, which would fault each page in twice
+    if (is_first) total = ZeroedArray<float>(layout.cell_count());
     const double count = batches.whole_batches;
     const double mean_factor = count > 1 ? 1 / count : 0;
     const double spread_factor = count > 1 ? count / (count - 1) : 1;
@@ -53,7 +54,7 @@ void add_variances(ZeroedArray<float>& total, const Counted& batches, const Cell
         if (sums[cell] == 0) return;
         const auto sum = static_cast<double>(sums[cell]);
         const double spread = std::max(0.0, to_double(squares[cell]) - sum * sum * mean_factor);
-        const double variance = static_cast<double>(variances[cell]) + spread_factor * spread;
+        const double variance = (is_first ? 0 : static_cast<double>(variances[cell])) + spread_factor * spread;
         variances[cell] = static_cast<float>(std::min<double>(variance, std::numeric_limits<float>::max()));
     });
 }

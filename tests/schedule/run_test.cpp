@@ -5,6 +5,7 @@
 #include <random>
 
 #include "fixture.hpp"
+#include "schedule/rounds.hpp"
 
 using namespace bitdose;
 using namespace bitdose::schedule;
@@ -157,6 +158,19 @@ BOOST_AUTO_TEST_CASE(a_target_is_met_with_little_to_spare) {
         BOOST_TEST(result->state().uncertainty_percent > 0.9 * percent);
         BOOST_TEST(result->state().stage.first_round <= 7U);
     }
+}
+
+BOOST_AUTO_TEST_CASE(rounds_follow_the_documented_rule) {
+    model::Job job = small_job({50, 50, 1});
+    auto& beam = std::get<model::Beam>(job.sources[0].shape);
+    beam.field_mm = {16, 1000};  // 16 x 50 columns of photons
+    const Settings settings{1'000'000'000, 1, 2};
+    const Stage pilot = first_stage(job, settings);
+    BOOST_TEST(pilot.histories == 625U * 16 * 50 * 8 / 4);
+    const auto next_after = [&](double percent) { return next_stage(settings, pilot, 1'000'000, percent).histories; };
+    BOOST_TEST(next_after(2) == 0U);
+    BOOST_TEST(next_after(10) == 25'000'000U);
+    BOOST_TEST(next_after(20) == 31'000'000U);
 }
 
 BOOST_AUTO_TEST_CASE(a_ceiling_matters_only_where_it_is_reached) {
