@@ -13,8 +13,8 @@ endforeach()
 add_library(bitdose_clinic SHARED
   api/boundary.cpp api/checkpoint_file.cpp api/job_file.cpp api/output.cpp
   base/files.cpp base/text.cpp
-  formats/ct_series.cpp formats/ct_slice.cpp formats/dicom.cpp formats/dose_files.cpp formats/json_node.cpp
-  formats/table.cpp
+  formats/ct_series.cpp formats/ct_slice.cpp formats/dicom.cpp formats/dicom_framing.cpp formats/dose_files.cpp
+  formats/json_node.cpp formats/table.cpp
   job/beam_keys.cpp job/geometry_keys.cpp job/job_file.cpp job/materials_key.cpp job/phantom_key.cpp
   job/settings_keys.cpp job/source_key.cpp
   phantom/ct_conversion.cpp phantom/curve_table.cpp phantom/density_curve.cpp phantom/phantom.cpp phantom/tissues.cpp
@@ -33,6 +33,4 @@ set_target_properties(bitdose_clinic PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 target_link_options(bitdose_clinic PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)
 
-install(TARGETS bitdose_clinic)
-install(FILES ${PROJECT_SOURCE_DIR}/include/bitdose/clinic.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bitdose)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/bitdose/clinic DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/bitdose)
+install(TARGETS bitdose_clinic EXPORT bitdose_targets)

@@ -51,7 +51,7 @@ template <class Handle, class Make>
 std::int32_t create(Handle** handle, std::string_view name, bitdose_error* error, const Make& make) noexcept {
     return guarded(error, [&] {
         *required(handle, name) = nullptr;
-        *handle = new Handle{make()};
+        *handle = std::make_unique<Handle>(Handle{make()}).release();
     });
 }
 

@@ -4,75 +4,38 @@
 #include <gdcmStringFilter.h>
 #include <gdcmTrace.h>
 
-#include <array>
-#include <fstream>
 #include <sstream>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/formats/dicom_framing.hpp"
 
 namespace bitdose::clinic {
 namespace {
 
-constexpr std::size_t preamble_bytes = 128;
-constexpr std::streamsize tag_bytes = 4;
+constexpr DicomTag pixel_data{0x7fe0, 0x0010, "PixelData"};
 
-/// A file without preamble begins with a tag of group 2 or 8.
-bool begins_like_dicom(const Path& path) {
-    std::array<char, preamble_bytes + 4> start{};
-    if (!open_file(path).read(start.data(), start.size())) return false;
-    const bool begins_with_tag = (start[0] == 2 || start[0] == 8) && start[1] == 0 && start[3] == 0;
-    return begins_with_tag || std::string_view(start.data() + preamble_bytes, 4) == "DICM";
-}
-
-/// GDCM pads a file that is cut short with zeros, or aborts on it. This stops it at the read that falls short.
-class WholeReads : public std::filebuf {
-public:
-    bool cut_short = false;
-
-protected:
-    std::streamsize xsgetn(char* bytes, std::streamsize count) override {
-        const std::streamsize got = std::filebuf::xsgetn(bytes, count);
-        const bool ends_between_elements = got == 0 && count <= tag_bytes;
-        if (got == count || ends_between_elements) return got;
-        cut_short = true;
-        throw std::ios::failure("cut short");
-    }
-};
-
-/// `read` calls one of `reader`'s reading functions.
-template <class Read>
-void read_with(gdcm::Reader& reader, const Path& path, const Read& read) {
+/// False for a file that is not DICOM.
+bool read_through(gdcm::Reader& reader, const Path& path, DicomTag last) {
     [[maybe_unused]] static const bool silenced = [] {
         gdcm::Trace::DebugOff();
         gdcm::Trace::WarningOff();
         gdcm::Trace::ErrorOff();
         return true;
     }();
-    WholeReads buffer;
-    buffer.open(path, std::ios::in | std::ios::binary);
-    std::istream stream(&buffer);
-    stream.exceptions(std::ios::badbit);
+    std::optional<std::string> bytes = read_whole_elements(path, gdcm::Tag(last.group, last.element).GetElementTag());
+    if (!bytes) return false;
+    std::istringstream stream(*std::move(bytes));
     reader.SetStream(stream);
-    bool succeeded = false;
-    try {
-        succeeded = read();
-    } catch (const std::bad_alloc&) {
-        throw;
-    } catch (const std::exception&) {
-        succeeded = false;
-    }
-    if (buffer.cut_short) refuse("the DICOM file is cut short");
-    if (!succeeded) refuse("the DICOM file is damaged");
+    if (!reader.Read()) refuse("the DICOM file is damaged");
+    return true;
 }
 
 }  // namespace
 
 std::optional<DicomHeader> DicomHeader::read(const Path& path, DicomTag last) {
-    if (!begins_like_dicom(path)) return std::nullopt;
     auto reader = std::make_shared<gdcm::Reader>();
-    const gdcm::Tag pixel_data(0x7fe0, 0x0010);
-    read_with(*reader, path, [&] { return reader->ReadUpToTag({last.group, last.element}, {pixel_data}); });
+    if (!read_through(*reader, path, last)) return std::nullopt;
     return DicomHeader(std::move(reader));
 }
 
@@ -101,7 +64,7 @@ std::vector<double> DicomHeader::numbers(DicomTag tag, std::size_t count) const 
 
 std::vector<std::int32_t> read_dicom_pixels(const Path& path, std::size_t count) {
     gdcm::PixmapReader reader;
-    read_with(reader, path, [&] { return reader.Read(); });
+    if (!read_through(reader, path, pixel_data)) refuse("is not a DICOM file");
     const gdcm::Pixmap& image = reader.GetPixmap();
     const gdcm::PixelFormat& format = image.GetPixelFormat();
     if (format.GetBitsAllocated() != 16 || format.GetSamplesPerPixel() != 1) refuse("the image is not 16-bit grey");

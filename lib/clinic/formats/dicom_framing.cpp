@@ -1,0 +1,169 @@
+#include "clinic/formats/dicom_framing.hpp"
+
+#include <fstream>
+#include <utility>
+
+#include "clinic/base/failure.hpp"
+#include "clinic/base/text.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+// DICOM PS3.5, chapter 7, and PS3.10, section 7.1.
+constexpr std::uint64_t preamble_bytes = 128;
+constexpr std::uint32_t meta_group = 2;
+constexpr std::uint32_t transfer_syntax = 0x00020010;
+constexpr std::uint32_t pixel_data = 0x7fe00010;
+constexpr std::uint32_t item = 0xfffee000;
+constexpr std::uint32_t item_end = 0xfffee00d;
+constexpr std::uint32_t sequence_end = 0xfffee0dd;
+constexpr std::uint32_t undefined_length = 0xffffffff;
+constexpr std::string_view kinds_with_long_length = "OB OD OF OL OV OW SQ SV UC UN UR UT UV";
+constexpr std::string_view big_endian_syntax = "1.2.840.10008.1.2.2";
+constexpr std::string_view deflated_syntax = "1.2.840.10008.1.2.1.99";
+constexpr int max_depth = 64;
+
+struct Element {
+    std::uint32_t tag = 0;
+    std::string kind;  ///< the value representation, where it is explicit
+    std::uint32_t length = 0;
+};
+
+bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
+
+class Walk {
+public:
+    explicit Walk(const Path& path) : stream_(open_file(path)), size_(std::filesystem::file_size(path)) {}
+
+    /// A file without a preamble begins with a tag of group 2 or 8.
+    bool find_start() {
+        if (size_ < preamble_bytes + 4) return false;
+        at_ = preamble_bytes;
+        if (take(4) == "DICM") return true;
+        at_ = 0;
+        const std::uint32_t tag = peek_tag();
+        return (tag >> 16U == meta_group || tag >> 16U == 8) && (tag & 0xff00U) == 0;
+    }
+
+    std::string bytes_through(std::uint32_t last_tag) {
+        pass_meta_group();
+        const bool is_explicit = next_is_explicit();
+        std::uint32_t tag = 0;
+        do {
+            const Element element = take_element(is_explicit);
+            pass_value(element, 0);
+            tag = element.tag;
+        } while (tag < last_tag && at_ < size_ && peek_tag() <= last_tag);
+        return take(std::exchange(at_, 0));
+    }
+
+private:
+    [[noreturn]] void refuse_here() const { refuse("the DICOM file is cut short or damaged, near byte {}", at_); }
+
+    void require(std::uint64_t count) const {
+        if (count > size_ - at_) refuse_here();
+    }
+
+    std::string take(std::uint64_t count) {
+        require(count);
+        std::string bytes(count, '\0');
+        stream_.seekg(static_cast<std::streamoff>(at_));
+        if (!stream_.read(bytes.data(), static_cast<std::streamsize>(count))) refuse("cannot be read");
+        at_ += count;
+        return bytes;
+    }
+
+    std::uint32_t take_number(std::size_t count) {
+        const std::string bytes = take(count);
+        std::uint32_t value = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            value = value << 8U | static_cast<unsigned char>(bytes[is_big_endian_ ? i : count - 1 - i]);
+        }
+        return value;
+    }
+
+    std::uint32_t take_tag() {
+        const std::uint32_t group = take_number(2);
+        return group << 16U | take_number(2);
+    }
+
+    std::uint32_t peek_tag() {
+        const std::uint32_t tag = take_tag();
+        at_ -= 4;
+        return tag;
+    }
+
+    bool next_is_explicit() {
+        const std::string start = take(6);
+        at_ -= 6;
+        return is_capital(start[4]) && is_capital(start[5]);
+    }
+
+    Element take_element(bool is_explicit) {
+        Element element;
+        element.tag = take_tag();
+        if (!is_explicit || element.tag >= item) {
+            element.length = take_number(4);
+            return element;
+        }
+        element.kind = take(2);
+        if (!is_capital(element.kind[0]) || !is_capital(element.kind[1])) refuse_here();
+        element.length = take_number(2);
+        if (kinds_with_long_length.find(element.kind) != std::string_view::npos) element.length = take_number(4);
+        return element;
+    }
+
+    void pass_meta_group() {
+        std::string syntax;
+        while (peek_tag() >> 16U == meta_group) {
+            const Element element = take_element(next_is_explicit());
+            const std::string value = take(element.length);
+            if (element.tag == transfer_syntax) syntax = trimmed(value);
+        }
+        if (syntax == deflated_syntax) refuse("the DICOM file is deflated; export it uncompressed");
+        is_big_endian_ = syntax == big_endian_syntax;
+    }
+
+    void skip(std::uint32_t length) {
+        require(length);
+        at_ += length;
+    }
+
+    /// Visits the elements in a value of `length`, or up to `end_tag` where that is undefined.
+    template <class Visit>
+    void pass_contents(std::uint32_t length, std::uint32_t end_tag, bool is_explicit, const Visit& visit) {
+        if (length != undefined_length) require(length);
+        for (const std::uint64_t end = at_ + length; length == undefined_length || at_ < end;) {
+            const Element element = take_element(is_explicit);
+            if (element.tag == end_tag) return;
+            visit(element);
+        }
+    }
+
+    void pass_value(const Element& element, int depth) {
+        if (depth > 0 && element.length != undefined_length && element.length % 2 != 0) refuse_here();
+        if (element.kind != "SQ" && element.length != undefined_length) return skip(element.length);
+        if (depth == max_depth) refuse("the DICOM file is nested more than {} deep", max_depth);
+        pass_contents(element.length, sequence_end, false, [&](const Element& entry) {
+            if (entry.tag != item) refuse_here();
+            if (element.tag == pixel_data) return skip(entry.length);
+            pass_contents(entry.length, item_end, element.kind == "SQ",
+                          [&](const Element& nested) { pass_value(nested, depth + 1); });
+        });
+    }
+
+    std::ifstream stream_;
+    std::uint64_t size_;
+    std::uint64_t at_ = 0;
+    bool is_big_endian_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> read_whole_elements(const Path& path, std::uint32_t last_tag) {
+    Walk walk(path);
+    if (!walk.find_start()) return std::nullopt;
+    return walk.bytes_through(last_tag);
+}
+
+}  // namespace bitdose::clinic

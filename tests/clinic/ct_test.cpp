@@ -1,0 +1,277 @@
+#include <boost/test/unit_test.hpp>
+#include <cstdlib>
+#include <numeric>
+
+#include "clinic/made_up_ct.hpp"
+#include "clinic/read_job.hpp"
+#include "support/shared_data.hpp"
+
+using namespace bitdose::test;
+using boost::test_tools::tolerance;
+
+namespace {
+
+/// A density of 1 + H / 1000 makes the CT number easy to read back.
+const std::string straight_curve = R"(, "density_curve": [[-900, 0.1], [3000, 4]])";
+
+struct CtFolder : Scratch {
+    [[nodiscard]] ReadJob job(const std::string& phantom_keys = "", const std::string& source_keys = "") const {
+        return {*this, R"({"phantom": {"ct": "ct")" + phantom_keys + R"(}, "source": {"particle": "photon",
+            "energy_mev": 1, "field_mm": [10, 20], "isocentre_mm": [0, 0, 0], "gantry_deg": 30)" +
+                           source_keys + "}}"};
+    }
+
+    [[nodiscard]] ReadJob job_with_curve(const std::string& table) const {
+        write("curve.csv", table);
+        return job(R"(, "density_curve": "curve.csv")");
+    }
+
+    void unpack(const std::string& command, const std::string& shared_file) const {
+        std::filesystem::create_directory(path("ct"));
+        const std::string line =
+            "cd '" + path("ct") + "' && " + command + " < '" + shared_path(shared_file).string() + "'";
+        BOOST_TEST_REQUIRE(std::system(line.c_str()) == 0);
+    }
+
+    MadeUpCt ct;
+};
+
+double sloping_ct_number(const Point& place_mm) { return 500 + 40 * place_mm[0] + 14 * place_mm[1] + 3 * place_mm[2]; }
+
+std::size_t count_of(const bitdose_grid& grid) { return grid.voxels[0] * grid.voxels[1] * grid.voxels[2]; }
+
+Point centre_of(const bitdose_grid& grid, std::size_t voxel) {
+    Point centre_mm{};
+    for (std::size_t axis = 0; axis < 3; voxel /= grid.voxels[axis++]) {
+        centre_mm[axis] = grid.corner_mm[axis] + (voxel % grid.voxels[axis] + 0.5) * grid.voxel_mm[axis];
+    }
+    return centre_mm;
+}
+
+/// Beyond that of as much air.
+double mass_mg(const bitdose_grid& grid) {
+    const double sum = std::accumulate(grid.densities_g_cm3, grid.densities_g_cm3 + count_of(grid), 0.0);
+    return (sum - 0.00121 * count_of(grid)) * grid.voxel_mm[0] * grid.voxel_mm[1] * grid.voxel_mm[2];
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(ct_folder, CtFolder)
+
+BOOST_AUTO_TEST_CASE(all_eight_positions_place_voxels_and_beams_in_patient_coordinates) {
+    const std::vector<std::tuple<std::string, Point, Point>> positions{
+        {"HFS", {1, 0, 0}, {0, 1, 0}},  {"HFP", {-1, 0, 0}, {0, -1, 0}}, {"FFS", {-1, 0, 0}, {0, 1, 0}},
+        {"FFP", {1, 0, 0}, {0, -1, 0}}, {"HFDL", {0, -1, 0}, {1, 0, 0}}, {"HFDR", {0, 1, 0}, {-1, 0, 0}},
+        {"FFDL", {0, 1, 0}, {1, 0, 0}}, {"FFDR", {0, -1, 0}, {-1, 0, 0}}};
+    ct.ct_number = sloping_ct_number;
+    ct.z_mm = {20, 10, 15};
+    for (const auto& [name, along_row, along_column] : positions) {
+        BOOST_TEST_INFO_SCOPE(name);
+        ct.along_row = along_row;
+        ct.along_column = along_column;
+        ct.changes[0x00185100] = name;
+        ct.write(*this);
+        const ReadJob read = job(straight_curve);
+        const bitdose_grid grid = read.grid();
+        BOOST_TEST(count_of(grid) == 72U);
+        BOOST_TEST(grid.voxel_mm[0] == (along_row[0] != 0 ? 2 : 3));
+        for (std::size_t voxel = 0; voxel < count_of(grid); ++voxel) {
+            const double expected = 1 + sloping_ct_number(centre_of(grid, voxel)) / 1000;
+            BOOST_TEST(double{grid.densities_g_cm3[voxel]} == expected, tolerance(1e-6));
+        }
+        BOOST_TEST(read.hash() == job(straight_curve, R"(, "patient_position": ")" + name + '"').hash());
+    }
+    BOOST_TEST(job().hash() != job("", R"(, "patient_position": "HFS")").hash());
+}
+
+BOOST_AUTO_TEST_CASE(resampling_conserves_mass_and_boxes_override_it) {
+    ct.ct_number = sloping_ct_number;
+    ct.write(*this);
+    const double own_mg = mass_mg(job().grid());
+    for (const std::string size : {"0.7", "[5, 2.5, 4]", "100"}) {
+        BOOST_TEST(mass_mg(job(", \"voxel_mm\": " + size).grid()) == own_mg, tolerance(1e-5));
+    }
+    const ReadJob boxed = job(R"(, "boxes": [{"min_mm": [-9, -9, -9], "max_mm": [9, 9, -4], "material": "steel"}])");
+    BOOST_TEST(boxed.material_of(23).name == std::string("steel"));
+    BOOST_TEST(boxed.grid().densities_g_cm3[24] == job().grid().densities_g_cm3[24]);
+    CHECK_CONTAINS(job(R"(, "voxels": [1, 1, 1], "voxel_mm": 1, "corner_mm": [50, 0, 0])").refusal(), "outside the CT");
+}
+
+BOOST_AUTO_TEST_CASE(spacing_comes_from_positions_and_not_from_the_stated_thickness) {
+    ct.changes[0x00180050] = "2.5";
+    ct.z_mm = {0, 2.5, 5.1, 7.6};
+    ct.write(*this);
+    const ReadJob uneven = job();
+    const double* edges_mm = uneven.grid().z_edges_mm;
+    BOOST_TEST(std::vector(edges_mm, edges_mm + 5) == (std::vector{-1.25, 1.25, 3.8, 6.35, 8.85}),
+               tolerance(1e-9) << boost::test_tools::per_element());
+    CHECK_CONTAINS(uneven.notes(), "unevenly spaced");
+
+    ct.changes[0x00180050] = "";
+    ct.z_mm = {0, 2, 4, 6};
+    ct.write(*this);
+    BOOST_TEST(job().grid().voxel_mm[2] == 2);
+}
+
+BOOST_AUTO_TEST_CASE(missing_and_duplicate_slices_are_named) {
+    ct.z_mm = {0, 5, 10, 20, 25};
+    ct.write(*this);
+    CHECK_CONTAINS(job().refusal(), "phantom.ct: ct: a slice is missing between slice2 at 10 mm and slice3 at 20 mm");
+    write("ct/late", ct.slice(15));
+    const std::string hash = job().hash();
+    write("ct/copy", ct.slice(15));
+    BOOST_TEST(job().hash() == hash);
+    CHECK_CONTAINS(job().notes(), "duplicates of slices: 1");
+    ct.ct_number = sloping_ct_number;
+    write("ct/copy", ct.slice(15));
+    CHECK_CONTAINS(job().refusal(), "copy and late are duplicate slices");
+}
+
+BOOST_AUTO_TEST_CASE(other_files_are_passed_over_and_a_series_may_be_chosen) {
+    ct.write(*this);
+    const std::string hash = job().hash();
+    write("ct/notes.txt", std::string(300, 'x'));
+    write("ct/empty.dcm", "");
+    MadeUpCt other;
+    other.changes = {{0x00080016, "1.2.840.10008.5.1.4.1.1.481.2"}, {0x00080060, "RTDOSE"}};
+    write("ct/dose.dcm", other.slice(1));
+    other.changes = {{0x00080008, "ORIGINAL\\PRIMARY\\LOCALIZER"}};
+    write("ct/scout.dcm", other.slice(2));
+    BOOST_TEST(job().hash() == hash);
+    CHECK_CONTAINS(job().notes(), "not CT slices: 4");
+
+    other.changes = {{0x0020000e, "1.2.99"}};
+    other.ct_number = sloping_ct_number;
+    other.write(*this, "ct/second/slice");
+    CHECK_CONTAINS(job().refusal(), "2 CT series");
+    CHECK_CONTAINS(job(R"(, "series": "1.2.4")").refusal(), "1.2.99");
+    BOOST_TEST(job(R"(, "series": "1.2.3")").hash() == hash);
+}
+
+BOOST_AUTO_TEST_CASE(a_slice_that_cannot_be_used_is_named) {
+    CHECK_CONTAINS(job().refusal(), "phantom.ct: ct: the folder cannot be read");
+    ct.write(*this);
+    const std::vector<std::pair<MadeUpCt::Attributes, std::string>> cases{
+        {{{0x00200037, "1\\0\\0\\0\\0.9961947\\0.0871557"}}, "slice1: ImageOrientationPatient is tilted by 5.00"},
+        {{{0x00200032, "-5\\-3.5\\0"}}, "slice0 and slice1 are 1.00 mm apart"},
+        {{{0x00280030, "3\\2.5"}}, "slice0 and slice1 differ"},
+        {{{0x00281052, ""}}, "slice1: RescaleIntercept is missing"},
+        {{{0x00281054, "Z_EFF"}}, "slice1: RescaleType"},
+        {{{0x7fe00010, "1234"}}, "slice1: "}};
+    for (const auto& [changes, message] : cases) {
+        ct.changes = changes;
+        write("ct/slice1", ct.slice(0));
+        CHECK_CONTAINS(job().refusal(), message);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_slice_cut_short_anywhere_is_refused) {
+    ct.z_mm = {0, 5, 10, 15};
+    ct.write(*this);
+    const std::string whole = ct.slice(5);
+    for (std::size_t size = 0; size < whole.size(); ++size) {
+        write("ct/slice1", whole.substr(0, size));
+        BOOST_TEST(job().refusal() != "none", "cut at " << size);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(ct_numbers_beyond_the_curve_are_clamped_and_counted) {
+    ct.ct_number = [](const Point& place_mm) { return place_mm[2] < 0 ? -3024 : place_mm[0] > 4 ? 9000 : 0; };
+    ct.write(*this);
+    const ReadJob read = job();
+    CHECK_CONTAINS(read.notes(), "24 voxels below -1000 HU and 8 above 2000 HU");
+    BOOST_TEST(read.grid().densities_g_cm3[0] == 0.00121F);
+    BOOST_TEST(read.grid().densities_g_cm3[24] == 1.018F);
+    BOOST_TEST(read.grid().densities_g_cm3[29] == 2.201F);
+}
+
+BOOST_AUTO_TEST_CASE(tissues_are_schneiders, *needs_shared("physics/checks/schneider2000.csv")) {
+    const std::vector<int> elements{1, 6, 7, 8, 11, 12, 15, 16, 17, 18, 19, 20};
+    ct.columns = 2600;
+    ct.rows = 1;
+    ct.ct_number = [](const Point& place_mm) { return (place_mm[0] + 2599) / 2 - 1000; };
+    ct.write(*this);
+    const ReadJob read = job();
+    std::ifstream table(shared_path("physics/checks/schneider2000.csv"));
+    table.ignore(1000, '\n');
+    int count = 0;
+    char comma = 0;
+    for (int low = 0, high = 0; table >> low >> comma >> high; ++count) {
+        const bitdose_material tissue = read.material_of(low + 1000);
+        BOOST_TEST(read.material_of(high + 999).name == std::string(tissue.name));
+        std::map<int, double> found;
+        for (std::size_t i = 0; i < tissue.element_count; ++i)
+            found[tissue.atomic_numbers[i]] = tissue.mass_fractions[i];
+        for (const int element : elements) {
+            double percent = 0;
+            table >> comma >> percent;
+            BOOST_TEST(found[element] == percent / 100);
+        }
+    }
+    BOOST_TEST(count == 24);
+}
+
+BOOST_AUTO_TEST_CASE(a_density_curve_as_people_save_it_is_the_same_curve) {
+    ct.ct_number = sloping_ct_number;
+    ct.write(*this);
+    const std::string hash = job(R"(, "density_curve": [[-1000, 0.001], [400, 1.25], [1200, 1.7]])").hash();
+    for (const char* table : {
+             "-1000,0.001\n400,1.25\n1200,1.7",
+             "\ufeffHU;Density\r\n-1000;0,001\r\n;\r\n400;1,25\r\n1200;1,7\r\n",
+             "Scanner 2, 120\n\nCT number,Mass density (g/cm3)\n1200,1.7\n400,\"1,25\"\n\u22121000,1e-3\nThe end\n",
+             "Insert\tRED\tDENSITY\tHU\rAir\t0\t0.001\t-1000\rB 200\t1.2\t1.25\t400\rBone\t1.6\t1.7\t1200\r",
+             "# mine\nCT number   mass density\n  -1000.000  0.001\n  400.000  1.250\n  1200.000  1.700\n",
+         }) {
+        BOOST_TEST(job_with_curve(table).hash() == hash, table);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_ambiguous_density_curve_is_refused_by_line) {
+    ct.write(*this);
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"HU,Relative electron density\n0,1\n1000,1.5", "line 1: these are electron densities"},
+        {"0;1,0\n1.200;1,7", "line 2: the CT number \"1.200\" is ambiguous"},
+        {"0,1,0\n1000,1,5", "line 1: has 3 cells"},
+        {"-1OOO,0.001\n0,1\n1000,1.5", "line 1: expected a CT number"},
+        {"0,1\n500,\n1000,1.5", "line 2: expected a density"},
+        {"0.001,-1000\n1,0", "line 1: the density -1000"},
+        {"0,1\n0,1.1", "CT number 0 has two densities"},
+        {"HU,density\n", "needs at least two points"}};
+    for (const auto& [table, message] : cases) {
+        CHECK_CONTAINS(job_with_curve(table).refusal(), "phantom.density_curve: curve.csv: " + message);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(the_breast_ct_serves_the_examples, *needs_shared("files/case-breast-imrt/CT.tar.xz")) {
+    unpack("tar xJ", "files/case-breast-imrt/CT.tar.xz");
+    const ReadJob own = job();
+    const bitdose_grid grid = own.grid();
+    BOOST_TEST(count_of(grid) == 512U * 512 * 98);
+    BOOST_TEST(centre_of(grid, 0) == (Point{-275, -524, -122.44}), tolerance(1e-4) << boost::test_tools::per_element());
+    for (const std::string name : {"ct-electrons.json", "ct-photons.json"}) {
+        const ReadJob example(*this, read(BITDOSE_SOURCE_FOLDER "/examples/" + name));
+        BOOST_TEST(mass_mg(example.grid()) == mass_mg(grid), tolerance(1e-6));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(real_slices_are_decoded_or_refused_by_cause, *needs_shared("files/ct")) {
+    const std::string wide_curve = R"(, "density_curve": [[-4000, 1], [6000, 11]])";
+    const std::vector<std::tuple<std::string, double, double>> ranges{{"feet-first-rle.dcm", -3024, 1254},
+                                                                      {"feet-first-small.dcm", -896, 1167}};
+    for (const auto& [name, least, most] : ranges) {
+        write("ct/slice", read(shared_path("files/ct/" + name).string()));
+        const ReadJob slice = job(wide_curve);
+        const bitdose_grid grid = slice.grid();
+        const auto [low, high] = std::minmax_element(grid.densities_g_cm3, grid.densities_g_cm3 + count_of(grid));
+        BOOST_TEST(double{*low} == 5 + least / 1000, tolerance(1e-6));
+        BOOST_TEST(double{*high} == 5 + most / 1000, tolerance(1e-6));
+    }
+    for (const std::string name : {"feet-first-jpeg-lossless.dcm", "breast-slice-jpeg2000.dcm"}) {
+        write("ct/slice", read(shared_path("files/ct/" + name).string()));
+        BOOST_TEST(mass_mg(job().grid()) > 10000);
+    }
+    unpack("xz -d > slice", "files/ct/tilted-uneven/13.dcm.xz");
+    CHECK_CONTAINS(job().refusal(), "tilted by 18.50 degrees");
+}
+
+BOOST_AUTO_TEST_SUITE_END()
