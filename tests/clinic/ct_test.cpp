@@ -233,6 +233,8 @@ BOOST_AUTO_TEST_CASE(an_ambiguous_density_curve_is_refused_by_line) {
         {"0;1,0\n1.200;1,7", "line 2: the CT number \"1.200\" is ambiguous"},
         {"0,1,0\n1000,1,5", "line 1: has 3 cells"},
         {"-1OOO,0.001\n0,1\n1000,1.5", "line 1: expected a CT number"},
+        {"# HU RED\n0 1\n1000 1.5", "line 1: these are electron densities"},
+        {"0,1\n#N/A,1.2\n1000,1.5", "line 2: expected a CT number"},
         {"0,1\n500,\n1000,1.5", "line 2: expected a density"},
         {"0.001,-1000\n1,0", "line 1: the density -1000"},
         {"0,1\n0,1.1", "CT number 0 has two densities"},

@@ -46,16 +46,12 @@ bool is_header(const TableRow& row) {
            !(columns_with(Heading::mass_density, row).empty() && columns_with(Heading::electron_density, row).empty());
 }
 
-std::ptrdiff_t count_numbers(const TableRow& row) {
-    return std::count_if(row.cells.begin(), row.cells.end(), cell_number);
-}
-
 Columns columns_under(const TableRow& header, Rows rows) {
     const auto ct_numbers = columns_with(Heading::ct_number, header);
     const auto densities = columns_with(Heading::mass_density, header);
     const bool has_electron_density = !columns_with(Heading::electron_density, header).empty();
-    const bool has_two_columns = std::none_of(rows.begin(), rows.end(),
-                                              [](auto& row) { return row.cells.size() > 2 && count_numbers(row) > 1; });
+    const bool has_two_columns =
+        std::none_of(rows.begin(), rows.end(), [](auto& row) { return row.cells.size() > 2 && holds_numbers(row); });
     if (densities.empty() || (has_two_columns && has_electron_density && header.cells.size() != 3)) {
         refuse("line {}: these are electron densities; give mass densities, in g/cm3", header.line);
     }
@@ -110,7 +106,7 @@ std::vector<CurvePoint> parse_curve_table(std::string_view text) {
     const std::vector<TableRow> table = split_table(text);
     Rows rows = table;
     Columns columns;
-    const auto first_point = std::find_if(rows.begin(), rows.end(), [](auto& row) { return count_numbers(row) > 1; });
+    const auto first_point = std::find_if(rows.begin(), rows.end(), holds_numbers);
     const auto header = std::find_if(std::make_reverse_iterator(first_point), rows.rend(), is_header);
     if (header != rows.rend()) {
         rows = {header.base(), rows.end()};
@@ -122,7 +118,7 @@ std::vector<CurvePoint> parse_curve_table(std::string_view text) {
     for (const TableRow& row : rows) {
         const bool is_words =
             !cell_number(cell_at(row, columns.ct_number)) && !cell_number(cell_at(row, columns.density));
-        if (is_words && count_numbers(row) < 2) continue;
+        if (row.is_comment || (is_words && !holds_numbers(row))) continue;
         points.push_back(within(fmt::format("line {}", row.line), [&] { return point_of(row, columns); }));
     }
     return points;
