@@ -100,6 +100,7 @@ std::optional<Arguments> parse_arguments(const std::string& program, int count, 
         app.exit(done);
         return std::nullopt;
     } catch (const CLI::ParseError& error) {
+        if (app.get_subcommands().empty()) throw CallFailed(BITDOSE_BAD_INPUT, "expected a subcommand\n" + app.help());
         throw CallFailed(BITDOSE_BAD_INPUT, error.what() + (" (see " + program + " --help)"));
     }
     return arguments;

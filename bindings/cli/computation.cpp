@@ -31,6 +31,14 @@ Handle<bitdose_result> await(bitdose_run* run, bool shows_progress) {
     return result.get();
 }
 
+void warn_if_short_of(double target_percent, const bitdose_result* result) {
+    auto summary = initial(bitdose_summary_init);
+    call(bitdose_result_summary, &summary, result);
+    if (target_percent > 0 && summary.uncertainty_percent > target_percent) {
+        say("note: the target uncertainty was not reached; raise the ceiling with --histories");
+    }
+}
+
 /// The engine's message begins with its own name for what was wrong.
 [[noreturn]] void throw_renamed(const CallFailed& failure, std::string_view field, const std::string& name) {
     std::string message = failure.what();
@@ -92,7 +100,9 @@ Handle<bitdose_result> Computation::run(bool shows_progress) {
     std::signal(SIGTERM, interrupt);
     const Handle<bitdose_run> run = start(engine.get());
     try {
-        return await(run.get(), shows_progress);
+        Handle<bitdose_result> result = await(run.get(), shows_progress);
+        warn_if_short_of(options_.uncertainty_percent, result.get());
+        return result;
     } catch (const CallFailed& failure) {
         if (!checkpoint_) throw;
         call(bitdose_checkpoint_file_status, checkpoint_.get());
