@@ -1,6 +1,7 @@
 // The C boundary: no exception crosses it, and nothing that a caller passes is trusted.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -33,7 +34,7 @@ std::int32_t guarded_create(Handle** handle, std::string_view name, bitdose_erro
     return guarded(error, [&] {
         if (handle == nullptr) model::refuse(name, "is NULL");
         *handle = nullptr;
-        *handle = new Handle{make()};
+        *handle = std::make_unique<Handle>(Handle{make()}).release();
     });
 }
 

@@ -1,4 +1,5 @@
-// Fails each allocation of a whole calculation in turn.
+// Fails each allocation of a whole calculation in turn. A leak checker will find a few bytes here that oneTBB's node
+// constructors lose when their own allocations fail.
 #include <atomic>
 #include <boost/test/unit_test.hpp>
 #include <cstdint>
