@@ -25,8 +25,10 @@ INLINE Clocks clocks_of(const Setup* setup, Identity id) {
     return clocks;
 }
 
-/* The variant in tables by material and charge. */
-INLINE Word charged_variant(Identity id) { return (id.tag >> (LEG_BITS - 1u)) & ((MATERIAL_MASK << 1u) | 1u); }
+/* The variant in tables by material and charge, and in those by length too. */
+INLINE Word length_variant(Identity id) { return (id.tag >> (LEG_BITS - 2u)) & ((MATERIAL_MASK << 2u) | 3u); }
+
+INLINE Word charged_variant(Identity id) { return length_variant(id) >> 1u; }
 
 INLINE Real hinge_below(const Setup* setup, Real energy_mev, Real keep) {
     return lesser(fused(energy_mev + setup->step_offset_mev, keep, -setup->step_offset_mev), energy_mev);
@@ -58,7 +60,7 @@ INLINE void start_clocks(const World* world, Electron* electron, Draw words) {
 /* Deflects by Goudsmit and Saunderson's distribution (Phys. Rev. 57, 24). */
 INLINE void turn_at_hinge(const World* world, Electron* electron, Draw words) {
     const EnergyTable table = world->setup.deflections;
-    const Word quantiles = offset_of(table, charged_variant(electron->id), bin_of(table, electron->energy_mev), TAIL_WIDTH);
+    const Word quantiles = offset_of(table, length_variant(electron->id), bin_of(table, electron->energy_mev), TAIL_WIDTH);
     const Angle polar = angle_of_versine(tail_quantile(world, quantiles, words.a));
     electron->direction = tilted(electron->direction, side_at(electron->direction, words.b), polar);
     electron->hinge_mev = hinge_below(&world->setup, electron->energy_mev, clocks_of(&world->setup, electron->id).hinge_keep);

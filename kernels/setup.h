@@ -20,8 +20,8 @@ namespace bitdose::kernels {
 #define LEG_LOWEST_BITS 0x3A800000u
 #define LEG_SHIFT 18u
 #define LEG_BIN_MASK 0x1FFu
-#define LEG_LONG 0x200u  /* the longer of the two lengths that stand for soft straggling */
-#define LEG_FINAL 0x400u /* it ends at rest, and is binned by its first energy instead of its middle one */
+#define LEG_FINAL 0x200u /* it ends at rest, and is binned by its first energy instead of its middle one */
+#define LEG_LONG 0x400u  /* the longer of the two lengths that stand for soft straggling */
 #define LEG_POSITRON 0x800u
 #define LEG_BITS 12u
 
@@ -79,7 +79,8 @@ typedef struct Setup {
     float electron_cutoff_mev, step_offset_mev;
     StepClass step_classes[STEP_CLASS_COUNT];
     unsigned stopping, water_ratios; /* offsets, by material and leg: MeV/mm at unit density; water's over that */
-    EnergyTable deflections, hard_collisions; /* by material and charge */
+    EnergyTable deflections;         /* by material, charge and the length of the leg before */
+    EnergyTable hard_collisions;     /* by material and charge */
     EnergyTable bremsstrahlung;               /* by material */
 
     unsigned has_field;

@@ -17,6 +17,7 @@ namespace {
 
 using kernels::EnergyTable;
 using model::Particle;
+double knob(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; } // TUNING
 
 /// By step class: the most that a material may scatter for each MeV lost, relative to water, and its step.
 constexpr std::array<double, STEP_CLASS_COUNT - 1> most_scattering{1.7, 4.5};
@@ -43,6 +44,21 @@ std::vector<std::uint32_t> step_classes_of(const std::vector<Medium>& media, con
     return classes;
 }
 
+/// The mean of 1 - cos(theta) that gives a walk of equal straight steps, each `strength` transport paths long, the true
+/// diffusion constant.
+double hinge_versine(double strength) { return std::min(2 * strength / (2 + strength), 0.98); }
+
+/// A tail table with tan^2(theta / 2) scaled so that the kernels draw the given mean of 1 - cos(theta) from it.
+std::vector<double> stretched(std::vector<double> versines, double mean) {
+    for (int pass = 0; pass < 50; ++pass) {
+        const double found = tail_table_mean(versines);
+        const double factor = mean * (2 - found) / (found * (2 - mean));
+        if (std::abs(factor - 1) < 1e-4) break;
+        for (double& versine : versines) versine = std::min(2 * factor * versine / (2 + (factor - 1) * versine), 2.0);
+    }
+    return versines;
+}
+
 /// Tabulates one variant.
 class VariantTables {
 public:
@@ -61,8 +77,7 @@ public:
         for (std::uint32_t bin = 0; bin < legs.rows && edge_mev(legs, bin) <= settings_.highest_mev * 1.05; ++bin) {
             const double energy_mev = middle_mev(legs, bin);
             const double soft = slowing_.soft_mev_cm2_g(energy_mev);
-            // Two lengths, each half the time, give a step the variance of its soft losses.
-            const double spread = std::min(std::sqrt(slowing_.straggling_mev2_cm2_g(energy_mev) / (soft * step_mev(energy_mev))), 0.5);
+            const double spread = length_spread(energy_mev);
             const double final = final_mev_cm2_g(slowing_, energy_mev);
             const auto write = [&](std::uint32_t offset, double short_leg, double long_leg, double final_leg) {
                 const std::size_t entry = offset + variant_ * LEG_POSITRON + bin;
@@ -78,19 +93,19 @@ public:
         }
     }
 
+    /// One distribution serves two rows and both lengths, stretched to each one's own mean.
     void write_deflections() {
+        std::vector<double> versines;
         for (std::size_t row = 0; row < setup_.deflections.rows; ++row) {
             const double energy_mev = middle_mev(setup_.deflections, row);
             const MultipleScattering scattering(medium_, particle_, energy_mev);
             // Z (Z + 1) counts the hard knock-ons too, which deflect by themselves (Kawrakow, Med. Phys. 24, 505).
             const double soft_cm2_g = scattering.transport_cm2_g() - medium_.electrons_per_gram * knock_on_transport_cm2(particle_, energy_mev, cutoff_mev());
-            const double strength = std::min(soft_cm2_g * step_mev(energy_mev) / slowing_.soft_mev_cm2_g(energy_mev), 1.9);
-            // This mean cosine gives a walk of equal straight steps the true diffusion constant.
-            const double mean_cosine = (2 - strength) / (2 + strength);
-            std::vector<double> versines = scattering.quantiles(-portable::log(mean_cosine), tail_probabilities());
-            const double correction = (1 - mean_cosine) / tail_table_mean(versines);
-            for (double& versine : versines) versine = std::min(versine * correction, 2.0);
-            tables_.write_row(setup_.deflections, variant_, row, versines);
+            const double strength = soft_cm2_g * step_mev(energy_mev) / slowing_.soft_mev_cm2_g(energy_mev);
+            if (row % 2 == 0) versines = scattering.quantiles(-portable::log(1 - hinge_versine(strength)), tail_probabilities());
+            const double spread = length_spread(energy_mev);
+            tables_.write_row(setup_.deflections, 2 * variant_, row, stretched(versines, hinge_versine(strength * (1 - spread))));
+            tables_.write_row(setup_.deflections, 2 * variant_ + 1, row, stretched(versines, hinge_versine(strength * (1 + spread))));
         }
     }
 
@@ -138,6 +153,12 @@ private:
 
     [[nodiscard]] double step_mev(double energy_mev) const { return hinge_log_ * (energy_mev + settings_.step_offset_mev); }
 
+    /// Two lengths, 1 plus and minus this, each half the time, give a step the variance of its soft losses.
+    [[nodiscard]] double length_spread(double energy_mev) const {
+        const double variance = slowing_.straggling_mev2_cm2_g(energy_mev) / (slowing_.soft_mev_cm2_g(energy_mev) * step_mev(energy_mev));
+        return std::min(std::sqrt(variance), 0.6);
+    }
+
     [[nodiscard]] double final_mev_cm2_g(const Slowing& slowing, double energy_mev) const {
         const double folded_g_cm2 = (1 - final_straight_share) * slowing.range_g_cm2(std::min(energy_mev, cutoff_mev()));
         return energy_mev / (slowing.range_g_cm2(energy_mev) - folded_g_cm2);
@@ -180,7 +201,7 @@ void reserve_tables(Tabulation& tabulation) {
     setup.step_offset_mev = static_cast<float>(settings.step_offset_mev);
     setup.stopping = tables.reserve(material_count << LEG_BITS);
     if (settings.physics.dose_to_water) setup.water_ratios = tables.reserve(material_count << LEG_BITS);
-    setup.deflections = tables.reserve(rows(8), 2 * material_count, TAIL_WIDTH);
+    setup.deflections = tables.reserve(rows(8), 4 * material_count, TAIL_WIDTH);
     setup.hard_collisions = tables.reserve(rows(32), 2 * material_count, 4);
     setup.bremsstrahlung = tables.reserve(rows(4), material_count, BREMSSTRAHLUNG_WIDTH);
 }

@@ -43,8 +43,10 @@ void write_attenuations(TableBlock& tables, const EnergyTable& table, std::size_
 std::vector<double> compton_row(const FormFactors& form, double energy_mev) {
     const double k = energy_mev / electron_mass_mev;
     const double least_kept = 1 / (1 + 2 * k);
-    std::vector<double> shares = geometric_points(1, least_kept, 257);
+    std::vector<double> shares = geometric_points(1, least_kept, 129);
     for (double& kept : shares) kept = (1 - kept) / (1 - least_kept);
+    // Binding cuts off the smallest transfers, within the first interval.
+    for (int halving = 0; halving < 8; ++halving) shares.insert(shares.begin() + 1, shares[1] / 2);
     return TabulatedDensity(shares, [&](double share) {
                const double kept = 1 - share * (1 - least_kept);
                const double versine = std::min((1 - kept) / (k * kept), 2.0);

@@ -12,16 +12,14 @@ std::span<const double> tail_probabilities();
 /// The mean of what tail_quantile() in kernels/lookup.h draws from a row.
 double tail_table_mean(std::span<const double> row);
 
-/// A density that is known at rising points.
+/// A density, integrated between rising points by the midpoint rule.
 class TabulatedDensity {
 public:
     template <class Density>
     TabulatedDensity(std::span<const double> points, Density density) : points_(points), above_(points.size()) {
-        double right = density(points.back());
         for (std::size_t index = points.size() - 1; index-- > 0;) {
-            const double left = density(points[index]);
-            above_[index] = above_[index + 1] + (left + right) / 2 * (points[index + 1] - points[index]);
-            right = left;
+            const double width = points[index + 1] - points[index];
+            above_[index] = above_[index + 1] + density(points[index] + width / 2) * width;
         }
     }
 

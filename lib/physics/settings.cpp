@@ -101,12 +101,17 @@ double default_electron_cutoff_mev(const SourceSummary& sources, double resoluti
     return std::max(cutoff_mev, 0.01);
 }
 
-/// A step takes a tenth of the energy, but spans no more than ten voxels, and less under a narrow beam, whose
-/// spread comes from its first few deflections.
+/// A step takes a tenth of the energy, but spans no more than ten voxels. It is shorter under a narrow charged beam,
+/// whose spread comes from its first few deflections, and under a slow one, which a long step would turn too far.
 double default_hinge_log(const SourceSummary& sources, double resolution_mm, double top_mev) {
     constexpr double water_mev_per_mm = 0.2;
-    const double longest_mm = std::clamp(sources.narrowest_charged_mm / 2, knob("NARROW", 3) * resolution_mm, knob("VOXELS", 10) * resolution_mm);
-    return std::clamp(longest_mm * water_mev_per_mm / top_mev, 0.01, knob("ALPHA", 0.1));
+    double longest_mev = water_mev_per_mm * std::clamp(sources.narrowest_charged_mm / 2, resolution_mm, 10 * resolution_mm);
+    if (const double beam_mev = sources.highest_charged_mev; beam_mev > sources.highest_photon_mev / 2) {
+        // Over one transport path, an electron in water loses about 0.43 (p beta c)^2 per MeV. This is 3.5% of that.
+        const double p_beta_mev = beam_mev * (beam_mev + 2 * electron_mass_mev) / (beam_mev + electron_mass_mev);
+        longest_mev = std::min(longest_mev, 0.015 * p_beta_mev * p_beta_mev);
+    }
+    return std::clamp(longest_mev / top_mev, 0.01, knob("ALPHA", 0.1));
 }
 
 }  // namespace

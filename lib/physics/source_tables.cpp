@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/portable_math.hpp"
+#include "model/valid_job.hpp"
 #include "physics/fixed_point.hpp"
 #include "physics/tabulation.hpp"
 
@@ -131,24 +132,16 @@ private:
         }
     }
 
-    /// The voxels along one axis whose centres lie in the box.
-    [[nodiscard]] std::vector<std::size_t> centred_in(const model::Volume& volume, std::size_t axis) const {
-        const std::vector<double>& edges_mm = grid_.axes[axis].edges_mm;
-        std::vector<std::size_t> indices;
-        for (std::size_t index = 0; index + 1 < edges_mm.size(); ++index) {
-            const double centre_mm = (edges_mm[index] + edges_mm[index + 1]) / 2;
-            if (volume.min_mm[axis] <= centre_mm && centre_mm <= volume.max_mm[axis]) indices.push_back(index);
-        }
-        return indices;
-    }
-
     void list_voxels(const model::Volume& volume) {
-        const std::array inside{centred_in(volume, 0), centred_in(volume, 1), centred_in(volume, 2)};
+        const auto inside = [&](std::size_t axis) { return model::voxels_centred_in(grid_.axes[axis], volume.min_mm[axis], volume.max_mm[axis]); };
+        const auto [x_begin, x_end] = inside(0);
+        const auto [y_begin, y_end] = inside(1);
+        const auto [z_begin, z_end] = inside(2);
         std::vector<std::uint32_t> cells;
         std::vector<double> masses;
-        for (const std::size_t z : inside[2])
-            for (const std::size_t y : inside[1])
-                for (const std::size_t x : inside[0]) {
+        for (std::size_t z = z_begin; z < z_end; ++z)
+            for (std::size_t y = y_begin; y < y_end; ++y)
+                for (std::size_t x = x_begin; x < x_end; ++x) {
                     const double volume_mm3 = grid_.axes[0].width_mm(x) * grid_.axes[1].width_mm(y) * grid_.axes[2].width_mm(z);
                     cells.push_back(static_cast<std::uint32_t>(layout_.cell(x, y, z)));
                     masses.push_back(volume_mm3 * grid_.densities_g_cm3[(z * layout_.voxels[1] + y) * layout_.voxels[0] + x]);
