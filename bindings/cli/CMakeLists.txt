@@ -14,6 +14,9 @@ function(bitdose_add_program target name source)
   target_link_libraries(${target} PRIVATE bitdose_commands ${ARGN})
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
     INSTALL_RPATH $ORIGIN/${libraries_from_programs})
+  if(MINGW)
+    target_sources(${target} PRIVATE windows/console.cpp windows/utf8.rc)
+  endif()
   install(TARGETS ${target})
 endfunction()
 

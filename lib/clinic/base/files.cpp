@@ -1,14 +1,15 @@
 #include "clinic/base/files.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
 #include <xxhash.h>
 
 #include <cerrno>
 #include <fstream>
 #include <random>
 
-#ifndef _WIN32
-#include <fcntl.h>
-#include <unistd.h>
+#ifdef _WIN32
+#include <io.h>
 #endif
 
 #include "clinic/base/failure.hpp"
@@ -117,13 +118,16 @@ void StagedFile::close() {
 std::string StagedFile::hash() const { return hash_file(staged_); }
 
 void StagedFile::sync() const {
-#ifndef _WIN32
+#ifdef _WIN32
+    const int descriptor = ::_wopen(staged_.c_str(), O_WRONLY | O_NOINHERIT);
+    const bool synced = descriptor >= 0 && ::_commit(descriptor) == 0;
+#else
     const int descriptor = ::open(staged_.c_str(), O_WRONLY | O_CLOEXEC);
     const bool synced = descriptor >= 0 && ::fsync(descriptor) == 0;
+#endif
     const std::string reason = last_system_error();
     if (descriptor >= 0) ::close(descriptor);
     if (!synced) fail(BITDOSE_FAILED, "{}: cannot be written: {}", text_of(target_), reason);
-#endif
 }
 
 void StagedFile::commit() {

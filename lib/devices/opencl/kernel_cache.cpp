@@ -14,8 +14,12 @@ namespace {
 namespace fs = std::filesystem;
 
 fs::path user_cache_folder() {
-    for (const char* variable : {"XDG_CACHE_HOME", "LOCALAPPDATA"})
-        if (const char* folder = std::getenv(variable); folder != nullptr && *folder != 0) return fs::path(folder) / "bitdose";
+#ifdef _WIN32
+    const wchar_t* folder = _wgetenv(L"LOCALAPPDATA");  // getenv would give a user's name in the ANSI code page
+#else
+    const char* folder = std::getenv("XDG_CACHE_HOME");
+#endif
+    if (folder != nullptr && *folder != 0) return fs::path(folder) / "bitdose";
     const char* home = std::getenv("HOME");
     return home != nullptr && *home != 0 ? fs::path(home) / ".cache" / "bitdose" : fs::path();
 }

@@ -6,6 +6,10 @@
 #include "devices/opencl/transport_loop.hpp"
 #include "model/errors.hpp"
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 namespace bitdose::devices::opencl {
 
 /// program.cl with all that it includes; the build makes it.
@@ -217,6 +221,10 @@ FoundDevice describe(const cl::Platform& platform, const cl::Device& device) {
 }  // namespace
 
 std::vector<FoundDevice> find_devices() {
+#ifdef _WIN32
+    // The loader comes with a GPU's driver, so it is linked to load at its first call, which must not fail.
+    if (LoadLibraryExW(L"OpenCL.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) == nullptr) return {};
+#endif
     return with_error_codes([] {
         std::vector<cl::Platform> platforms;
         cl_uint platform_count = 0;

@@ -1,0 +1,26 @@
+# What cpack makes: a zip for Windows; elsewhere a .tar.gz and, where Debian's tools are present, a .deb.
+set(CPACK_PACKAGE_VENDOR bitdose)
+set(CPACK_PACKAGE_CONTACT bitdose CACHE STRING "The maintainer that the .deb names")
+set(CPACK_PACKAGE_DESCRIPTION "Computes photon, electron and positron dose in voxels, on CPUs and OpenCL devices.")
+set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
+string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_SOURCE_GENERATOR TGZ)
+set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build")
+
+find_program(BITDOSE_DPKG_SHLIBDEPS dpkg-shlibdeps)
+if(WIN32)
+  set(CPACK_GENERATOR ZIP)
+elseif(BITDOSE_DPKG_SHLIBDEPS)
+  set(CPACK_GENERATOR TGZ DEB)
+else()
+  set(CPACK_GENERATOR TGZ)
+endif()
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION science)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+
+include(CPack)
