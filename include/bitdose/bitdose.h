@@ -5,8 +5,10 @@
  * Units      Millimetres, MeV (kinetic), g/cm3, tesla, degrees and gray.
  * Arrays     Voxel arrays run x fastest, then y, then z. Inputs are copied before a call returns.
  * Structs    Each begins with its `size`, and fields are only ever appended. Fill one with its `_init` function,
- *            passing sizeof the struct, then set what you need. Fields that an older, smaller struct lacks take their
- *            initial values; those of a newer one that this release lacks must be 0.
+ *            passing sizeof the struct, then set what you need. A struct that a call fills needs its `_init` too.
+ *            Initial values are 0 or NULL unless stated. Fields that an older, smaller struct lacks take their initial
+ *            values; those of a newer one that this release lacks must be 0.
+ * Errors     A function whose last argument is a bitdose_error returns a status (status.h). Outputs come first.
  * Ownership  Each handle has a `_free` function, which accepts NULL. Handles may be freed in any order. On failure
  *            an output handle is NULL. Text is UTF-8.
  * Threads    Different handles may be used at once; each handle says whether one may be shared.

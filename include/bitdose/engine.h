@@ -11,7 +11,8 @@ extern "C" {
 /* May be shared between threads. Its runs take turns. It lives on until its last run has ended. */
 typedef struct bitdose_engine bitdose_engine;
 
-/* Receives one line, on any thread, one call at a time. The line is valid during the call. */
+/* Receives one line, without a newline, on any thread, one call at a time. The line is valid during the call.
+   No call comes once bitdose_engine_free has returned. */
 typedef void (*bitdose_log_callback)(const char* line, void* payload);
 
 typedef struct bitdose_engine_options {
@@ -50,7 +51,7 @@ typedef struct bitdose_device_info {
     const char* name;   /* such as "NVIDIA H100 80GB HBM3" */
     const char* detail; /* target and threads, or driver and memory */
     const char* reason; /* why it is not ready, or "" */
-    int32_t state;
+    int32_t state;      /* a BITDOSE_DEVICE_ value */
     int32_t reserved;
 } bitdose_device_info;
 

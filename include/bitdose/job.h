@@ -21,8 +21,8 @@ typedef struct bitdose_material {
     double density_g_cm3;      /* nominal: it fixes the density effect, whatever a voxel's density */
     double mean_excitation_ev; /* 0: from the elements, by ICRU 37's rule */
     uint64_t element_count;
-    const int32_t* atomic_numbers; /* 1 to 92 */
-    const double* mass_fractions;  /* they sum to 1 within 1% */
+    const int32_t* atomic_numbers; /* element_count of them, 1 to 92 */
+    const double* mass_fractions;  /* as many; they sum to 1 within 1% */
 } bitdose_material;
 
 BITDOSE_API void bitdose_material_init(bitdose_material* material, uint64_t size);
@@ -41,9 +41,9 @@ BITDOSE_API int32_t bitdose_job_add_material(uint32_t* index, bitdose_job* job, 
    sides from 0.0001 to 1000 mm; coordinates within 100000 mm of 0; densities from 1e-6 to 25 g/cm3. */
 typedef struct bitdose_grid {
     uint64_t size;
-    uint64_t voxels[3];
+    uint64_t voxels[3];  /* along x, y and z; voxel (i, j, k) is item i + voxels[0] * (j + voxels[1] * k) */
     double corner_mm[3]; /* the lowest x, y and z of the first voxel */
-    double voxel_mm[3];
+    double voxel_mm[3];  /* its sides */
     /* Where not NULL, the voxels + 1 rising faces of that axis; its corner_mm and voxel_mm are then not read. */
     const double* x_edges_mm;
     const double* y_edges_mm;
@@ -54,7 +54,7 @@ typedef struct bitdose_grid {
 
 BITDOSE_API void bitdose_grid_init(bitdose_grid* grid, uint64_t size);
 
-/* Add the materials first. */
+/* Add the materials first. A later call replaces the grid. */
 BITDOSE_API int32_t bitdose_job_set_grid(bitdose_job* job, const bitdose_grid* grid, bitdose_error* error);
 
 enum { BITDOSE_DOSE_TO_MEDIUM = 0, BITDOSE_DOSE_TO_WATER = 1 };

@@ -10,7 +10,7 @@
 #define BITDOSE_API __attribute__((visibility("default")))
 #endif
 
-/* What a function that returns int32_t reports. */
+/* What a function that returns int32_t reports. Later releases may add codes: all but BITDOSE_OK are failures. */
 enum {
     BITDOSE_OK = 0,
     BITDOSE_BAD_INPUT = 2,     /* the message begins with the field or argument at fault */
@@ -18,7 +18,7 @@ enum {
     BITDOSE_NO_DEVICE = 4,     /* a device or CPU target that was asked for is absent or not trusted */
     BITDOSE_OUT_OF_MEMORY = 5, /* on the host, or past the engine's limit */
     BITDOSE_CANCELLED = 6,
-    BITDOSE_MISMATCH = 7 /* an audit found two devices that disagree */
+    BITDOSE_MISMATCH = 7 /* an audit found two devices that disagree, or a record does not match */
 };
 
 /* The last argument of each call that can fail; may be NULL. The caller owns it. Its layout never changes. */

@@ -1,11 +1,34 @@
 #include "schedule/engine.hpp"
 
+#include <mutex>
+
 #include "api/handles.hpp"
 #include "api/sized_struct.hpp"
 #include "bitdose/bitdose.h"
 
 using namespace bitdose;
 using namespace bitdose::api;
+
+/// The caller's log. It ends with the engine's handle, which runs may outlive.
+class bitdose::api::Log {
+public:
+    Log(bitdose_log_callback callback, void* payload) : callback_(callback), payload_(payload) {}
+
+    void write(const std::string& line) {
+        const std::scoped_lock lock(mutex_);
+        if (callback_ != nullptr) callback_(line.c_str(), payload_);
+    }
+
+    void close() {
+        const std::scoped_lock lock(mutex_);
+        callback_ = nullptr;
+    }
+
+private:
+    std::recursive_mutex mutex_;  ///< a garbage collector may free the handle from within the callback
+    bitdose_log_callback callback_;
+    void* payload_;
+};
 
 namespace {
 
@@ -25,11 +48,11 @@ devices::Options device_options(const bitdose_engine_options& given) {
     return options;
 }
 
-schedule::EngineOptions engine_options(const bitdose_engine_options& given) {
-    schedule::EngineOptions options{physics::make_plan, nullptr, given.threads, given.host_memory_mib};
-    if (given.log != nullptr)
-        options.log = [given](const std::string& line) { given.log(line.c_str(), given.log_payload); };
-    return options;
+bitdose_engine open_engine(const bitdose_engine_options& given) {
+    const auto log = std::make_shared<Log>(given.log, given.log_payload);
+    const schedule::EngineOptions options{physics::make_plan, [log](const std::string& line) { log->write(line); },
+                                          given.threads, given.host_memory_mib};
+    return {std::make_shared<schedule::Engine>(devices::open_devices(device_options(given)), options), log};
 }
 
 }  // namespace
@@ -42,13 +65,14 @@ void bitdose_engine_options_init(bitdose_engine_options* options, uint64_t size)
 
 int32_t bitdose_engine_create(bitdose_engine** engine, const bitdose_engine_options* options, bitdose_error* error) {
     return guarded_create(engine, "engine", error, [&] {
-        const bitdose_engine_options given =
-            options == nullptr ? bitdose_engine_options{} : read_struct(options, {}, "options");
-        return std::make_shared<schedule::Engine>(devices::open_devices(device_options(given)), engine_options(given));
+        return open_engine(options == nullptr ? bitdose_engine_options{} : read_struct(options, {}, "options"));
     });
 }
 
-void bitdose_engine_free(bitdose_engine* engine) { free_handle(engine); }
+void bitdose_engine_free(bitdose_engine* engine) {
+    if (engine != nullptr) engine->log->close();
+    free_handle(engine);
+}
 
 void bitdose_device_info_init(bitdose_device_info* info, uint64_t size) { init_struct(info, size); }
 

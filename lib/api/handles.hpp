@@ -12,12 +12,17 @@ class Result;
 class Run;
 }  // namespace bitdose::schedule
 
+namespace bitdose::api {
+class Log;
+}  // namespace bitdose::api
+
 struct bitdose_job {
     bitdose::model::Job job;
 };
 
 struct bitdose_engine {
     std::shared_ptr<bitdose::schedule::Engine> engine;
+    std::shared_ptr<bitdose::api::Log> log;
 };
 
 struct bitdose_run {

@@ -18,6 +18,7 @@ bitdose_summary summary_of(const schedule::Result& result) {
 
     bitdose_summary summary{};
     summary.voxel_count = result.voxel_count();
+    for (std::size_t axis = 0; axis < 3; ++axis) summary.voxels[axis] = result.grid().axes[axis].count();
     summary.histories = state.histories();
     summary.seed = state.settings.seed;
     summary.elapsed_s = state.elapsed_s;

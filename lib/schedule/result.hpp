@@ -20,6 +20,7 @@ public:
     [[nodiscard]] const State& state() const { return state_; }
     [[nodiscard]] const Ledger& ledger() const { return ledger_; }
     [[nodiscard]] const model::Hash& hash() const { return hash_; }
+    [[nodiscard]] const model::Grid& grid() const { return *grid_; }
     [[nodiscard]] std::size_t voxel_count() const { return grid_->voxel_count(); }
     [[nodiscard]] bool is_dose_to_water() const { return dose_to_water_; }
 

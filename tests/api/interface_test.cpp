@@ -1,4 +1,5 @@
 #include <array>
+#include <atomic>
 #include <cmath>
 #include <cstddef>
 #include <cstring>
@@ -138,6 +139,7 @@ BOOST_AUTO_TEST_CASE(a_run_outlives_its_job_and_engine_and_its_result_outlives_i
 
     const bitdose_summary found = summary();
     BOOST_CHECK(found.complete == 1 && found.voxel_count == 24 && found.seed == 1 && found.device_count == 2);
+    BOOST_CHECK(found.voxels[0] == 2 && found.voxels[1] == 3 && found.voxels[2] == 4);
     BOOST_TEST(found.emitted_mev == found.deposited_mev + found.escaped_mev + found.rouletted_mev);
     BOOST_TEST(std::strlen(found.dose_hash) == 32U);
     std::vector<float> values(24);
@@ -301,6 +303,24 @@ BOOST_AUTO_TEST_CASE(an_engine_lists_and_logs_what_it_left_out) {
     bitdose_device_info info = initial(bitdose_device_info_init);
     succeeds(bitdose_engine_device(&info, engine, 2, &error));
     BOOST_CHECK(info.state == BITDOSE_DEVICE_REJECTED && info.name == std::string("Broken"));
+}
+
+BOOST_AUTO_TEST_CASE(the_log_ends_with_the_handle_of_its_engine) {
+    std::atomic<int> line_count = 0;
+    bitdose_engine_options wanted = initial(bitdose_engine_options_init);
+    wanted.devices = "failing";
+    wanted.log = [](const char*, void* payload) { ++*static_cast<std::atomic<int>*>(payload); };
+    wanted.log_payload = &line_count;
+    succeeds(reopen(wanted));
+    options.use_every_device = 1;
+    succeeds(start(&options));
+    bitdose_engine_free(std::exchange(engine, nullptr));
+    line_count = 0;
+    succeeds(wait());
+    bitdose_share share = initial(bitdose_share_init);
+    succeeds(bitdose_result_share(&share, result, 1, &error));
+    BOOST_TEST(!std::string(share.failure).empty());
+    BOOST_TEST(line_count == 0);
 }
 
 BOOST_AUTO_TEST_CASE(each_failure_has_its_status) {

@@ -4,9 +4,12 @@
 
 namespace bitdose {
 
-/// "slow" and "liar" are odd devices, and "all" is two sound ones and one that was rejected.
+/// "slow", "failing" and "liar" are odd devices, and "all" is two sound ones and one that was rejected.
 std::vector<devices::RosterEntry> devices::open_devices(const Options& options) {
     if (options.devices == "slow") return test::mock_roster({{1000, 1000}});
+    if (options.devices == "failing") {
+        return test::mock_roster({{}, {1000, 1e4, [](int, Tally&) { throw std::runtime_error("it is lost"); }}});
+    }
     if (options.devices == "liar") {
         return test::mock_roster({{}, {1000, 1e15, [](int, Tally& tally) { ++tally.ledger.escaped; }}});
     }

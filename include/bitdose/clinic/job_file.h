@@ -20,14 +20,15 @@ BITDOSE_API void bitdose_job_file_free(bitdose_job_file* file);
 BITDOSE_API int32_t bitdose_job_file_set(bitdose_job_file* file, const char* key, const char* value,
                                          bitdose_error* error);
 
-/* The job for bitdose_run_start. It lives as long as `file`. NULL for NULL. */
+/* The job for bitdose_run_start. It lives as long as `file`, and is not to be freed. NULL for NULL. */
 BITDOSE_API const bitdose_job* bitdose_job_file_job(const bitdose_job_file* file);
 
 /* Sets histories, seed and uncertainty_percent in initialised options. */
 BITDOSE_API int32_t bitdose_job_file_run_options(bitdose_run_options* options, const bitdose_job_file* file,
                                                  bitdose_error* error);
 
-/* Describe the phantom, and a material by its number there. The pointers live as long as `file`. */
+/* Describe the phantom, and a material by its number there: BITDOSE_BAD_INPUT past the last. The pointers live as
+   long as `file`. An axis has edges only where its voxels are uneven. */
 BITDOSE_API int32_t bitdose_job_file_grid(bitdose_grid* grid, const bitdose_job_file* file, bitdose_error* error);
 BITDOSE_API int32_t bitdose_job_file_material(bitdose_material* material, const bitdose_job_file* file, uint32_t index,
                                               bitdose_error* error);
