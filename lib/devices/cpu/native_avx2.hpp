@@ -48,13 +48,26 @@ inline Words mul_high(Words a, Words b) {
     return Words(_mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xAA));
 }
 
+/// A vector's lanes, kept in memory: loading them is cheaper than extracting them.
+struct Numbers {
+    alignas(32) std::uint32_t of[lane_count];
+
+    explicit Numbers(Words lanes) { asm("vmovdqa %1, %0" : "=m"(of) : "x"(lanes)); }
+};
+
+/// Plain loads: the gather instruction is microcoded on the processors that lack AVX-512, and waits out each miss.
 inline Words gather(const std::uint32_t* table, Words index) {
-    return Words(_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), __m256i(index), 4));
+    const Numbers at(index);
+    const auto lane = [&](int number) { return _mm256_broadcast_ss(reinterpret_cast<const float*>(table) + at.of[number]); };
+    const Floats low = _mm256_blend_ps(_mm256_blend_ps(lane(0), lane(1), 0x02), _mm256_blend_ps(lane(2), lane(3), 0x08), 0x0C);
+    const Floats high = _mm256_blend_ps(_mm256_blend_ps(lane(4), lane(5), 0x20), _mm256_blend_ps(lane(6), lane(7), 0x80), 0xC0);
+    return Words(_mm256_blend_ps(low, high, 0xF0));
 }
 
 inline void gather_rows(const std::uint32_t* table, Words index, Floats* columns) {
+    const Numbers at(index);
     const auto* floats = reinterpret_cast<const float*>(table);
-    const auto rows = [&](int lane) { return _mm256_loadu2_m128(floats + index[lane + 4], floats + index[lane]); };
+    const auto rows = [&](int lane) { return _mm256_loadu2_m128(floats + at.of[lane + 4], floats + at.of[lane]); };
     const Floats front01 = _mm256_unpacklo_ps(rows(0), rows(1));
     const Floats back01 = _mm256_unpackhi_ps(rows(0), rows(1));
     const Floats front23 = _mm256_unpacklo_ps(rows(2), rows(3));
