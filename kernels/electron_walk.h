@@ -67,9 +67,8 @@ INLINE Mask has_changed_class(const Walker* walker) {
     return ((walker->medium ^ medium_of(walker->electron.id)) >> MATERIAL_BITS) != 0u;
 }
 
-/* Reads the voxel. A new step class, or vacuum, ends the leg at the face. */
-INLINE void enter_voxel(const World* world, Walker* walker) {
-    const Word voxel = voxel_at(world, walker->electron.cell);
+/* A new step class, or vacuum, ends the leg at the face. */
+INLINE void enter_voxel(const World* world, Walker* walker, Word voxel) {
     const Word medium = voxel & MEDIUM_MASK;
     if (any_lane(medium != walker->medium)) {
         walker->medium = medium;
@@ -124,10 +123,10 @@ INLINE void take_kick(const World* world, Mask kicked, Walker* walker, Row kick,
     electron->to_kick = choose(kicked, 1.0f, electron->to_kick);
 }
 
-/* Moves to the next face, kick or end of the leg. The electron's cell must be resident. */
-INLINE void walk(const World* world, Sink* sink, Walker* walker) {
+/* Moves to the next face, kick or end of the leg. `voxel` is what the electron's cell holds. */
+INLINE void walk(const World* world, Sink* sink, Walker* walker, Word voxel) {
     Electron* electron = &walker->electron;
-    enter_voxel(world, walker);
+    enter_voxel(world, walker, voxel);
     const Real face_mm = least_component(electron->place_mm);
     if (world->setup.has_field == 0u) {
         lose_energy(world, sink, walker, face_mm);

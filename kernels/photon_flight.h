@@ -76,10 +76,11 @@ INLINE Mask drop_escaped(const World* world, Sink* sink, Mask live, const Photon
     return live && inside;
 }
 
-INLINE void choose_collision(const World* world, Flight* flight) {
+/* `voxel` is what the flight's cell holds. */
+INLINE void choose_collision(const World* world, Flight* flight, Word voxel) {
     Collision* collision = &flight->collision;
     const EnergyTable table = world->setup.attenuations;
-    collision->voxel = voxel_at(world, flight->cell);
+    collision->voxel = voxel;
     const Word node = node_of(table, collision->photon.energy_mev, flight->choice);
     const Row up_to = row_at(world->tables, offset_of(table, collision->voxel & MATERIAL_MASK, node, 4u));
     const Real scale = density_of(collision->voxel) * flight->majorant_path_mm;

@@ -79,7 +79,8 @@ private:
             flights_[i] = fly(&world_, flights_[i].collision.photon, draws_[i]);
             live_[i] = drop_escaped(&world_, &sink_, live_[i], &flights_[i].collision.photon);
         }
-        for (std::uint32_t i = 0; i < count; ++i) choose_collision(&world_, &flights_[i]);
+        for (std::uint32_t i = 0; i < count; ++i) voxels_[i] = voxel_at(&world_, flights_[i].cell);
+        for (std::uint32_t i = 0; i < count; ++i) choose_collision(&world_, &flights_[i], voxels_[i]);
         for (std::uint32_t i = 0; i < count; ++i) {
             const Collision& collision = flights_[i].collision;
             const Mask none = collision.kind == COLLISION_NONE;
@@ -151,15 +152,16 @@ private:
         walk_legs(count);
     }
 
-    /// Each pass takes every vector that still moves through one voxel.
+    /// Each pass takes every vector that still moves through one voxel. All are read first, so that misses overlap.
     [[gnu::noinline]] void walk_legs(std::uint32_t count) {
         Walker* moving[block_vectors];
         for (std::uint32_t i = 0; i < count; ++i) moving[i] = &walkers_[i];
         for (std::uint32_t moving_count = count; moving_count > 0;) {
+            for (std::uint32_t i = 0; i < moving_count; ++i) voxels_[i] = voxel_at(&world_, moving[i]->electron.cell);
             std::uint32_t kept = 0;
             for (std::uint32_t i = 0; i < moving_count; ++i) {
                 Walker* walker = moving[i];
-                walk(&world_, &sink_, walker);
+                walk(&world_, &sink_, walker, voxels_[i]);
                 moving[kept] = walker;
                 kept += any_lane(walker->moving) ? 1 : 0;
             }
@@ -185,6 +187,7 @@ private:
     Word sweep_start_;
     HistoryRange histories_{0, 0};
     Mask live_[block_vectors]{};
+    Word voxels_[block_vectors]{};
     Draw draws_[block_vectors]{};
     Walker walkers_[block_vectors]{};
     Flight flights_[block_vectors]{};

@@ -22,7 +22,7 @@ INLINE Mask reach_collision(const World* world, Sink* sink, Photon photon, Colli
         spill(sink, photon_record(&before, flight.cell));
         live = 0;
     }
-    if (live) choose_collision(world, &flight);
+    if (live) choose_collision(world, &flight, voxel_at(world, flight.cell));
     *collision = flight.collision;
     return live;
 }
@@ -76,7 +76,7 @@ INLINE void set_off(const World* world, Walker* walker) {
 INLINE Mask walk_on(const World* world, Sink* sink, Walker* walker) {
     Electron* electron = &walker->electron;
     for (int step = 0; step < VOXEL_STEPS && walker->moving && is_resident(world, electron->cell); ++step)
-        walk(world, sink, walker);
+        walk(world, sink, walker, voxel_at(world, electron->cell));
     if (walker->moving) {
         if (is_resident(world, electron->cell)) return 1;
         spill(sink, electron_record(electron));
