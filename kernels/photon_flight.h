@@ -1,6 +1,6 @@
 /* Woodcock tracking (Woodcock et al., ANL-7050, 557). Flights are drawn against a majorant of the attenuation, and a
-   tentative collision is real with the probability that the voxel's own attenuation gives. Metal lies in a few dense
-   boxes with a majorant of their own, so that it slows only the photons that meet it. */
+   tentative collision is real with the probability that the voxel's own attenuation gives. Bone and metal lie in a few
+   boxes with majorants of their own, so that each slows only the photons that meet it. */
 
 #define COLLISION_COMPTON 0u
 #define COLLISION_PAIR 1u
@@ -21,22 +21,46 @@ typedef struct Flight {
     Real majorant_path_mm;
 } Flight;
 
-/* One stretch of the ray that covers every dense box ahead; of no length where it meets none. */
-INLINE Chord dense_stretch(const World* world, const Photon* photon) {
-    const Vector inverse = reciprocals(photon->direction);
-    Chord hull = {0x1p60f, 0.0f};
-    for (unsigned box = 0u; box < world->setup.dense_box_count; ++box) {
+/* Widens a stretch of the ray over some of the dense boxes, as far as they lie ahead. */
+INLINE Chord covering(const World* world, Chord hull, unsigned first_box, unsigned end_box, Vector position_mm, Vector inverse_direction) {
+    for (unsigned box = first_box; box < end_box; ++box) {
         GLOBAL const unsigned* corner = world->tables + world->setup.dense_boxes + 8u * box;
         const Chord chord = chord_through(vector_of(as_real(corner[0]), as_real(corner[1]), as_real(corner[2])),
                                           vector_of(as_real(corner[4]), as_real(corner[5]), as_real(corner[6])),
-                                          photon->position_mm, inverse);
+                                          position_mm, inverse_direction);
         const Real enter_mm = greater(chord.enter_mm, 0.0f);
         const Mask meets = enter_mm < chord.leave_mm;
         hull.enter_mm = choose(meets, lesser(hull.enter_mm, enter_mm), hull.enter_mm);
         hull.leave_mm = choose(meets, greater(hull.leave_mm, chord.leave_mm), hull.leave_mm);
     }
-    hull.leave_mm = greater(hull.leave_mm, hull.enter_mm);
     return hull;
+}
+
+/* Shortens a distance for a stretch in which each millimetre counts `ratio` times. Returns whether it ends there. */
+INLINE Mask shorten(Real* distance_mm, Real enter_mm, Real length_mm, Real ratio) {
+    const Real past_entry_mm = *distance_mm - enter_mm;
+    const Real past_exit_mm = fused(-length_mm, ratio, past_entry_mm);
+    const Mask within = past_entry_mm >= 0.0f && past_exit_mm < 0.0f;
+    const Real gone_mm = choose(within, past_entry_mm / ratio, length_mm + past_exit_mm);
+    *distance_mm = choose(past_entry_mm >= 0.0f, enter_mm + gone_mm, *distance_mm);
+    return within;
+}
+
+/* The ray has one stretch that covers all metal ahead, within one that covers all bone too. Shortens a distance that
+   was drawn as if there were neither, and returns the majorant's mean free path at its end. */
+INLINE Real shorten_for_boxes(const World* world, const Photon* photon, Row majorant, Real* distance_mm) {
+    const Setup* setup = &world->setup;
+    const Vector inverse = reciprocals(photon->direction);
+    const Chord none = {0x1p60f, 0.0f};
+    const Chord metal = covering(world, none, 0u, setup->metal_box_count, photon->position_mm, inverse);
+    const Chord bone = covering(world, metal, setup->metal_box_count, setup->box_count, photon->position_mm, inverse);
+    const Mask meets_metal = metal.enter_mm < metal.leave_mm;
+    Mask in_metal = meets_metal;
+    if (any_lane(meets_metal))
+        in_metal = shorten(distance_mm, fused(metal.enter_mm - bone.enter_mm, majorant.d, bone.enter_mm),
+                           greater(metal.leave_mm - metal.enter_mm, 0.0f) * majorant.d, majorant.b / majorant.c);
+    const Mask in_bone = shorten(distance_mm, bone.enter_mm, greater(bone.leave_mm - bone.enter_mm, 0.0f), majorant.d);
+    return choose(in_metal, majorant.c, choose(in_bone, majorant.b, majorant.a));
 }
 
 INLINE Draw draw_for_flight(const World* world, Identity* id) {
@@ -45,28 +69,20 @@ INLINE Draw draw_for_flight(const World* world, Identity* id) {
     return draw_stratified(world, id, FIRST_FLIGHT_STREAM, lattice);
 }
 
-/* Takes a photon to its next tentative collision. Reads no voxel and has no effects, so a back end that does not hold
+/* Takes the flight's photon to its next tentative collision. Reads no voxel and has no effects, so a back end that does not hold
    the cell can park the photon as it was before its draw. */
-INLINE Flight fly(const World* world, Photon photon, Draw words) {
+INLINE void fly(const World* world, Flight* flight, Draw words) {
+    Photon* photon = &flight->collision.photon;
     const EnergyTable table = world->setup.majorants;
-    const Row majorant = row_at(world->tables, offset_of(table, 0u, bin_of(table, photon.energy_mev), 4u));
-    Real path_mm = majorant.a;
-    Real distance_mm = -logarithm(uniform(words.a)) * path_mm;
-    if (world->setup.dense_box_count != 0u) {
-        const Chord dense = dense_stretch(world, &photon);
-        const Real past_entry_mm = distance_mm - dense.enter_mm;
-        const Real past_exit_mm = fused(dense.enter_mm - dense.leave_mm, majorant.c, past_entry_mm);
-        const Mask within = past_entry_mm >= 0.0f && past_exit_mm < 0.0f;
-        distance_mm = choose(past_exit_mm >= 0.0f, dense.leave_mm + past_exit_mm, distance_mm);
-        distance_mm = choose(within, fused(past_entry_mm, majorant.d, dense.enter_mm), distance_mm);
-        path_mm = choose(within, majorant.b, path_mm);
-    }
-    photon.position_mm = moved(photon.position_mm, photon.direction, distance_mm);
-    const Flight flight = {{photon, 0u, COLLISION_NONE, words.c, words.d},
-                           cell_of(&world->setup, indices_at(world, photon.position_mm)),
-                           words.b,
-                           path_mm};
-    return flight;
+    const Row majorant = row_at(world->tables, offset_of(table, 0u, bin_of(table, photon->energy_mev), 4u));
+    Real distance_mm = -logarithm(uniform(words.a)) * majorant.a;
+    flight->majorant_path_mm = majorant.a;
+    if (world->setup.box_count != 0u) flight->majorant_path_mm = shorten_for_boxes(world, photon, majorant, &distance_mm);
+    photon->position_mm = moved(photon->position_mm, photon->direction, distance_mm);
+    flight->cell = cell_of(&world->setup, indices_at(world, photon->position_mm));
+    flight->choice = words.b;
+    flight->collision.polar = words.c;
+    flight->collision.azimuth = words.d;
 }
 
 /* Returns the photons that are still in the grid. */

@@ -70,8 +70,9 @@ typedef struct Setup {
     float roulette_weight; /* the most that it may raise a weight to */
 
     float photon_cutoff_mev;
-    unsigned dense_boxes, dense_box_count; /* offset of rows: each box's low corner, then its high one */
-    EnergyTable majorants;    /* the mean free path outside and inside dense boxes, and their two ratios */
+    unsigned dense_boxes;                 /* offset of rows: each box's low corner, then its high one */
+    unsigned metal_box_count, box_count;  /* the boxes around metal come first, then those around bone */
+    EnergyTable majorants; /* the mean free path outside the boxes, in bone's, in metal's; the first over the second */
     EnergyTable attenuations; /* by material, in 1/mm at unit density: Compton, + pair, + photoelectric, + Rayleigh */
     EnergyTable compton, pair, rayleigh, fluorescence; /* by material */
     EnergyTable photoelectron;

@@ -30,11 +30,12 @@ Tally empty_tally(const physics::Plan& plan, const Chunk& chunk) {
 
 void add_batch(Tally& tally, std::size_t first_cell, std::span<const std::uint64_t> batch_sums) {
     std::uint64_t* sums = tally.sums.data() + first_cell;
-    for (std::size_t index = 0; index < batch_sums.size(); ++index) sums[index] += batch_sums[index];
-    if (tally.squares.empty()) return;
-    Uint128* squares = tally.squares.data() + first_cell;
-    for (std::size_t index = 0; index < batch_sums.size(); ++index)
-        squares[index] += Uint128{batch_sums[index]} * batch_sums[index];
+    Uint128* squares = tally.squares.empty() ? nullptr : tally.squares.data() + first_cell;
+    for (std::size_t index = 0; index < batch_sums.size(); ++index) {
+        const std::uint64_t sum = batch_sums[index];
+        sums[index] += sum;
+        if (squares != nullptr) squares[index] += Uint128{sum} * sum;
+    }
 }
 
 void add_entries(Ledger& ledger, const LedgerEntries& entries) {

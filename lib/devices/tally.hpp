@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "devices/zeroed_array.hpp"
+#include "model/zeroed_array.hpp"
 
 namespace bitdose::devices {
 

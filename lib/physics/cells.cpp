@@ -43,7 +43,10 @@ void lay_out_cells(Tabulation& tabulation, const std::vector<std::uint32_t>& ste
     plan.setup.slice = divisor_of(plan.layout.slice());
     plan.setup.is_uneven = std::ranges::any_of(grid.axes, [](const model::Axis& axis) { return axis.voxel_mm == 0; }) ? 1 : 0;
 
-    plan.cells.assign(plan.layout.cell_count(), cell_of(1, VACUUM_MEDIUM));
+    plan.cells = ZeroedArray<std::uint32_t>::scattered(plan.layout.cell_count());
+    in_parallel(plan.layout.voxels[2] + 2, [&](std::size_t z) {
+        std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()), cell_of(1, VACUUM_MEDIUM));
+    });
     const auto& voxels = plan.layout.voxels;
     in_parallel(voxels[2], [&](std::size_t z) {
         for (std::size_t y = 0; y < voxels[1]; ++y) {

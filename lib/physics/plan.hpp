@@ -8,6 +8,7 @@
 
 #include "kernels/setup.h"
 #include "model/job.hpp"
+#include "model/zeroed_array.hpp"
 
 namespace bitdose::physics {
 
@@ -31,7 +32,7 @@ struct Plan {
     double quantum_mev = 0;  ///< the energy of one count in a tally or the ledger
     kernels::Setup setup{};
     std::vector<kernels::Source> sources;
-    std::vector<std::uint32_t> cells;  ///< each cell's medium and density
+    ZeroedArray<std::uint32_t> cells;  ///< each cell's medium and density
     std::vector<std::uint32_t> tables;
 };
 

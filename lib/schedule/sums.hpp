@@ -13,7 +13,6 @@ namespace bitdose::schedule {
 using devices::Ledger;
 using devices::Tally;
 using devices::Uint128;
-using devices::ZeroedArray;
 
 void add_sums(ZeroedArray<std::uint64_t>& total, const ZeroedArray<std::uint64_t>& more, const CellLayout& layout);
 

@@ -76,8 +76,8 @@ std::shared_ptr<const physics::Plan> mock_plan(const model::Job& job) {
 
 devices::Tally mock_tally(const physics::CellLayout& layout, const devices::Chunk& chunk) {
     devices::Tally tally;
-    tally.sums = devices::ZeroedArray<std::uint64_t>(layout.cell_count());
-    if (!chunk.is_slice()) tally.squares = devices::ZeroedArray<devices::Uint128>(layout.cell_count());
+    tally.sums = ZeroedArray<std::uint64_t>(layout.cell_count());
+    if (!chunk.is_slice()) tally.squares = ZeroedArray<devices::Uint128>(layout.cell_count());
     const schedule::Rows rows(layout);
     for (std::uint32_t batch = chunk.first_batch; batch < chunk.first_batch + chunk.batch_count; ++batch) {
         std::mt19937_64 random(((chunk.seed * 1009 + chunk.round.index) * 1013 + batch) * 1019 +

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <vector>
 
 #include "devices/cpu/history_feed.hpp"
@@ -19,22 +20,37 @@ namespace {
 
 struct ThreadSums {
     ZeroedArray<std::uint32_t> tally;
+    ZeroedArray<bool> touched;
     LedgerEntries ledger{};
     bool has_worked = false;
 };
 
-/// The cells of a fold are taken this many at a time, and passed over while they are empty.
-constexpr std::size_t fold_cells = 256;
-using FoldSums = std::array<std::uint64_t, fold_cells>;
+using BlockSums = std::array<std::uint64_t, block_cells>;
 
-/// Adds counts, shifted up, to the sums and clears them. Returns whether there were any.
-bool drain(std::span<std::uint32_t> counts, unsigned shift, FoldSums& sums) {
-    std::uint32_t any = 0;
-    for (const std::uint32_t count : counts) any |= count;
-    if (any == 0) return false;
+std::size_t blocks_of(std::size_t cell_count) { return (cell_count + block_cells - 1) / block_cells; }
+
+/// Adds counts, shifted up, to the sums and clears them.
+void drain(std::span<std::uint32_t> counts, unsigned shift, BlockSums& sums) {
     for (std::size_t index = 0; index < counts.size(); ++index) sums[index] += std::uint64_t{counts[index]} << shift;
     std::ranges::fill(counts, 0);
-    return true;
+}
+
+/// Carries are rare, and memory that is never written costs nothing.
+bool has_any(std::span<const std::uint32_t> counts) { return std::reduce(counts.begin(), counts.end(), 0U, std::bit_or()) != 0; }
+
+void fold_block(std::size_t block, std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries, Tally& tally) {
+    const auto has_touched = [&](const ThreadSums& thread) { return thread.has_worked && thread.touched[block]; };
+    if (std::ranges::none_of(threads, has_touched)) return;
+    const std::size_t first = block * block_cells;
+    const std::size_t count = std::min<std::size_t>(block_cells, carries.size() - first);
+    BlockSums sums{};
+    for (ThreadSums& thread : threads) {
+        if (!has_touched(thread)) continue;
+        drain(thread.tally.span().subspan(first, count), 0, sums);
+        thread.touched[block] = false;
+    }
+    if (const auto high = carries.span().subspan(first, count); has_any(high)) drain(high, 32, sums);
+    add_batch(tally, first, std::span(sums).first(count));
 }
 
 class CpuDevice final : public CheckableDevice {
@@ -81,11 +97,14 @@ private:
             if (feed.is_empty()) return;
             const StrictFloatMode strict;
             ThreadSums& sums = threads[thread];
-            if (sums.tally.empty()) sums.tally = ZeroedArray<std::uint32_t>(plan.cells.size());
+            if (sums.tally.empty()) {
+                sums.tally = ZeroedArray<std::uint32_t>::scattered(plan.cells.size());
+                sums.touched = ZeroedArray<bool>(blocks_of(plan.cells.size()));
+            }
             LedgerEntries ledger{};
             target_.transport({&plan.setup, plan.sources.data(), plan.tables.data(), plan.cells.data(),
                                static_cast<std::uint32_t>(plan.cells.size()), sweep_of(chunk), batch, &feed,
-                               sums.tally.data(), carries.data(), ledger.data()});
+                               sums.tally.data(), sums.touched.data(), carries.data(), ledger.data()});
             sums.ledger = ledger;
             sums.has_worked = true;
         };
@@ -93,14 +112,8 @@ private:
     }
 
     static void fold(std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries, Tally& tally) {
-        const std::size_t cell_count = carries.size();
-        tbb::parallel_for(std::size_t{0}, cell_count, fold_cells, [&](std::size_t first) {
-            const std::size_t count = std::min(fold_cells, cell_count - first);
-            FoldSums sums{};
-            bool any = drain(carries.span().subspan(first, count), 32, sums);
-            for (ThreadSums& thread : threads)
-                if (thread.has_worked) any = drain(thread.tally.span().subspan(first, count), 0, sums) || any;
-            if (any) add_batch(tally, first, std::span(sums).first(count));
+        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, blocks_of(carries.size()), 256), [&](const auto& blocks) {
+            for (std::size_t block = blocks.begin(); block < blocks.end(); ++block) fold_block(block, threads, carries, tally);
         });
         for (ThreadSums& thread : threads)
             if (std::exchange(thread.has_worked, false)) add_entries(tally.ledger, thread.ledger);

@@ -67,9 +67,11 @@ public:
 
     [[gnu::noinline]] void flush(const Assignment& assignment) {
         std::uint32_t* tally = assignment.tally;
+        bool* touched = assignment.touched;
         const std::uint32_t count = count_;
         for (std::uint32_t index = 0; index < count; ++index) {
             const std::uint32_t cell = cells_[index];
+            touched[cell / block_cells] = true;
             if (__builtin_add_overflow(tally[cell], quanta_[index], &tally[cell])) [[unlikely]]
                 carry(assignment, cell);
         }

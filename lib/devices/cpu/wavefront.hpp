@@ -76,7 +76,7 @@ private:
             draws_[i] = draw_for_flight(&world_, &flights_[i].collision.photon.id);
         }
         for (std::uint32_t i = 0; i < count; ++i) {
-            flights_[i] = fly(&world_, flights_[i].collision.photon, draws_[i]);
+            fly(&world_, &flights_[i], draws_[i]);
             live_[i] = drop_escaped(&world_, &sink_, live_[i], &flights_[i].collision.photon);
         }
         for (std::uint32_t i = 0; i < count; ++i) voxels_[i] = voxel_at(&world_, flights_[i].cell);

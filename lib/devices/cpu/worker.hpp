@@ -22,6 +22,9 @@ struct QueueStorage {
     void grow(std::uint32_t field_count);
 };
 
+/// A thread marks each block of this many cells in which it deposits, so that a fold can pass over the others.
+inline constexpr std::uint32_t block_cells = 128;
+
 class HistoryFeed;
 
 struct HistoryRange {
@@ -40,6 +43,7 @@ struct Assignment {
     std::uint32_t batch;
     HistoryFeed* feed;
     std::uint32_t* tally;    ///< its own, by cell: the low 32 bits
+    bool* touched;           ///< its own, by block of cells
     std::uint32_t* carries;  ///< shared, by cell: the bits above
     std::uint64_t* ledger;   ///< its own
 };

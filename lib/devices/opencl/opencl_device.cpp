@@ -32,6 +32,8 @@ std::string build_flags(const cl::Device& device, const OpenOptions& options) {
     if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
         flags += " -cl-fp32-correctly-rounded-divide-sqrt";
     if (options.allows_wide_atomics && has_extension(device, "cl_khr_int64_base_atomics")) flags += " -DWIDE_ATOMICS";
+    // Four work-groups then fit on a multiprocessor, which gains more than the spills lose.
+    if (has_extension(device, "cl_nv_compiler_options")) flags += std::string(" -cl-nv-maxrregcount=") + (std::getenv("REGS") ? std::getenv("REGS") : "64");
     if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS"); // TUNING
     return flags + " " + options.extra_build_flags;
 }
@@ -122,9 +124,9 @@ private:
         return std::make_unique<State>(State{{connection_, work_group_, std::min(memory_bytes_ / 3, largest_buffer_bytes_)}});
     }
 
-    template <class T>
-    [[nodiscard]] cl::Buffer upload(const std::vector<T>& values) const {
-        cl::Buffer buffer = connection_.allocate(values.size() * sizeof(T));
+    template <class Values>
+    [[nodiscard]] cl::Buffer upload(const Values& values) const {
+        cl::Buffer buffer = connection_.allocate(values.size() * sizeof(values[0]));
         connection_.write(buffer, values.data(), values.size());
         return buffer;
     }

@@ -2,24 +2,23 @@
    has gone takes the next, so that a warp stays full and runs one kind of code. */
 
 #ifndef FLIGHT_STEPS
-#define FLIGHT_STEPS 8
+#define FLIGHT_STEPS 12
 #endif
 #ifndef LEG_STEPS
-#define LEG_STEPS 8
+#define LEG_STEPS 16
 #endif
 #ifndef VOXEL_STEPS
-#define VOXEL_STEPS 6
+#define VOXEL_STEPS 4
 #endif
 #define COLLISION_STEPS 4
 
 /* Returns whether the photon reached a tentative collision here. It is parked if that lies in another sub-volume. */
 INLINE Mask reach_collision(const World* world, Sink* sink, Photon photon, Collision* collision) {
-    const Photon before = photon;
-    const Draw words = draw_for_flight(world, &photon.id);
-    Flight flight = fly(world, photon, words);
+    Flight flight = {{photon}};
+    fly(world, &flight, draw_for_flight(world, &flight.collision.photon.id));
     Mask live = drop_escaped(world, sink, 1, &flight.collision.photon);
     if (live && !is_resident(world, flight.cell)) {
-        spill(sink, photon_record(&before, flight.cell));
+        spill(sink, photon_record(&photon, flight.cell));
         live = 0;
     }
     if (live) choose_collision(world, &flight, voxel_at(world, flight.cell));

@@ -141,7 +141,7 @@ TransportLoop::TransportLoop(const Connection& connection, std::uint32_t work_gr
     const std::size_t largest = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
     const std::uint64_t affordable_items = memory_bytes / work_item_bytes;
     group_size_ = work_group;
-    if (group_size_ == 0) group_size_ = static_cast<std::uint32_t>(std::min<std::uint64_t>({is_gpu ? 128U : 32U, largest, affordable_items}));
+    if (group_size_ == 0) group_size_ = static_cast<std::uint32_t>(std::min<std::uint64_t>({is_gpu ? 256U : 32U, largest, affordable_items}));
     if (group_size_ > largest) throw BadInput("work_group: this device takes at most " + std::to_string(largest));
     if (group_size_ == 0 || group_size_ > affordable_items)
         throw BadInput("device_memory_mib: too little for the queues of one work-group");

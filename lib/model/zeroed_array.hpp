@@ -7,7 +7,10 @@
 #include <new>
 #include <span>
 
-namespace bitdose::devices {
+namespace bitdose {
+
+/// Asks for large pages, where the system has them: they make scattered reads cheaper.
+void advise_large_pages(void* memory, std::size_t bytes);
 
 template <class T>
 class ZeroedArray {
@@ -15,6 +18,14 @@ public:
     ZeroedArray() = default;
     explicit ZeroedArray(std::size_t count) : values_(static_cast<T*>(std::calloc(count, sizeof(T)))), count_(count) {
         if (!values_ && count != 0) throw std::bad_alloc();
+        if (std::getenv("HUGE")) advise_large_pages(values_.get(), count * sizeof(T)); // TUNING
+    }
+
+    /// For an array that is read and written all over.
+    static ZeroedArray scattered(std::size_t count) {
+        ZeroedArray array(count);
+        advise_large_pages(array.data(), count * sizeof(T));
+        return array;
     }
 
     [[nodiscard]] std::size_t size() const { return values_ ? count_ : 0; }
@@ -34,4 +45,4 @@ private:
     std::size_t count_ = 0;
 };
 
-}  // namespace bitdose::devices
+}  // namespace bitdose
