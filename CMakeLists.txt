@@ -26,6 +26,7 @@ if(BITDOSE_BUILD_CLINIC)
 endif()
 if(BITDOSE_BUILD_CLI)
   add_subdirectory(bindings/cli)
+  add_subdirectory(benchmark)
 endif()
 
 include(cmake/Install.cmake)

@@ -13,8 +13,8 @@ using model::Particle;
 
 // These change only together with the physics version.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
-constexpr std::string_view plain_job_hash = "f0d2b60f1ef9c8644f27d95310aee882";
-constexpr std::string_view full_job_hash = "77bf99688f225bb705ef0de354ab8507";
+constexpr std::string_view plain_job_hash = "7c913a85b65002db1253027b4c6bfd9c";
+constexpr std::string_view full_job_hash = "cf1c87b6b6813846c34c661c2e3a9e93";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
