@@ -13,6 +13,7 @@ endif()
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 
+find_package(Threads REQUIRED)
 find_package(TBB REQUIRED)
 find_package(OpenCL REQUIRED)
 
