@@ -1,0 +1,293 @@
+// Photon interactions against their densities, and flights against the attenuation along the ray.
+#include <algorithm>
+
+#include "bench.hpp"
+#include "distribution.hpp"
+#include "physics/checks.hpp"
+#include "physics/photon_cross_sections.hpp"
+
+namespace bitdose::devices::cpu::bench {
+namespace {
+
+using namespace test;
+
+/// Tables of 64 even quantiles are flat within each; the others have 8 to each octave of the tail.
+constexpr double even_table_error = 0.004;
+constexpr double tail_table_error = 0.01;
+
+/// Voxels of 1 µm of gas, so that every electron is queued.
+Bench thin_bench(const std::string& material, double highest_mev) {
+    model::Job job = cube_job(model::built_in_material(material), highest_mev, cutoffs(0.01, 0.001));
+    auto grid = std::make_shared<model::Grid>(*job.grid);
+    grid->axes.fill(even_axis(1, 0.001));
+    grid->densities_g_cm3 = {1e-6F};
+    job.grid = grid;
+    return Bench(job);
+}
+
+double total_cm2_g(const physics::Medium& medium, double energy_mev) {
+    const physics::Attenuation mu = physics::attenuation(medium, energy_mev);
+    return mu.compton_cm2_g + mu.pair_cm2_g + mu.photoelectric_cm2_g + mu.rayleigh_cm2_g;
+}
+
+/// Water and bone of many densities around lumps of metal: more of those than there are dense boxes.
+model::Job lumpy_job(bool is_uneven) {
+    constexpr std::size_t side = 36;
+    model::Job job = cube_job(model::built_in_material("water"), 20, cutoffs(0.2, 0.001));
+    for (const char* name : {"cortical_bone", "titanium", "lead"})
+        job.materials.push_back(model::built_in_material(name));
+    auto grid = std::make_shared<model::Grid>();
+    grid->axes = {even_axis(side, 1.5), even_axis(side, 1), even_axis(side, 2)};
+    if (is_uneven) {
+        grid->axes[0].voxel_mm = 0;
+        for (double& edge_mm : grid->axes[0].edges_mm) edge_mm += edge_mm * edge_mm / 50;
+    }
+    for (std::size_t voxel = 0; voxel < side * side * side; ++voxel) {
+        const std::size_t x = voxel % side;
+        const std::size_t y = voxel / side % side;
+        const std::size_t z = voxel / side / side;
+        const bool is_metal = x % 30 < 3 && y % 28 < 4 && z % 25 < 2;
+        grid->materials.push_back(is_metal ? (z < 10 ? 2 : 3) : (x + y) / 7 % 2);
+        const double scale = 0.2 + 0.1 * static_cast<double>((x + z) % 11);
+        grid->densities_g_cm3.push_back(
+            static_cast<float>(job.materials[grid->materials.back()].density_g_cm3 * scale));
+    }
+    job.grid = grid;
+    return job;
+}
+
+/// The mean free paths along a column of voxels, as far as a depth.
+double optical_depth(const model::Job& job, std::size_t x, std::size_t y, double energy_mev, double to_mm) {
+    const model::Grid& grid = *job.grid;
+    double depth = 0;
+    for (std::size_t z = 0; z < grid.axes[2].count(); ++z) {
+        const std::size_t voxel = (z * grid.axes[1].count() + y) * grid.axes[0].count() + x;
+        const double path_mm = std::clamp(to_mm - grid.axes[2].edges_mm[z], 0.0, grid.axes[2].width_mm(z));
+        const physics::Medium medium(job.materials[grid.materials[voxel]]);
+        depth += total_cm2_g(medium, energy_mev) * grid.densities_g_cm3[voxel] * path_mm / 10;
+    }
+    return depth;
+}
+
+/// Flies to a real collision, or out of the grid, where the kind is none.
+Collision first_collision(Bench& bench, Photon photon) {
+    for (;;) {
+        Flight flight = fly(&bench.world, photon, bench.words());
+        photon = flight.collision.photon;
+        if (!is_in_grid(&bench.world.setup, photon.position_mm).lanes) return flight.collision;
+        choose_collision(&bench.world, &flight);
+        if (flight.collision.kind.lanes != COLLISION_NONE) return flight.collision;
+    }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(photons)
+
+BOOST_AUTO_TEST_CASE(compton_is_klein_nishina_times_s_and_conserves_energy_and_momentum) {
+    for (const char* material : {"water", "lead"}) {
+        Bench bench = thin_bench(material, 20);
+        const physics::FormFactors form(built_in(material));
+        for (const double energy_mev : {0.03, 0.1, 1.25, 18.0}) BOOST_TEST_CONTEXT(material << ' ' << energy_mev) {
+                std::vector<double> versines(sample_count);
+                double worst_mev = 0;
+                for (double& versine : versines) {
+                    bench.sink.clear();
+                    Collision collision = bench.collision(energy_mev, COLLISION_COMPTON);
+                    const Photon before = collision.photon;
+                    scatter_compton(&bench.world, &bench.sink, yes, &collision);
+                    const Photon& after = collision.photon;
+                    versine = versine_between(before.direction, after.direction);
+                    worst_mev =
+                        std::max(worst_mev, std::abs(energy_mev - after.energy_mev.lanes - bench.secondary_mev()));
+                    if (bench.sink.electrons.empty()) continue;
+                    const Triple momentum_after = sum(momentum_of(after), bench.secondary_momentum_mev());
+                    worst_mev = std::max(worst_mev, length(sum(momentum_of(before), momentum_after, -1)));
+                }
+                BOOST_TEST(worst_mev < 1e-3 * energy_mev);
+                const auto density = [&](double versine) {
+                    const double kept = 1 / (1 + energy_mev / mass_mev * versine);
+                    const double klein_nishina = kept * kept * (kept + 1 / kept - versine * (2 - versine));
+                    return klein_nishina * form.incoherent(energy_mev * std::sqrt(2 * versine));
+                };
+                check_density(versines, density, 0, 2, even_table_error);
+            }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(rayleigh_is_thomson_times_f_squared) {
+    for (const char* material : {"water", "lead"}) {
+        Bench bench = thin_bench(material, 2);
+        const physics::FormFactors form(built_in(material));
+        for (const double energy_mev : {0.02, 0.1, 1.1}) BOOST_TEST_CONTEXT(material << ' ' << energy_mev) {
+                std::vector<double> versines(sample_count);
+                int unchanged = 0;
+                for (double& versine : versines) {
+                    Collision collision = bench.collision(energy_mev, COLLISION_RAYLEIGH);
+                    const Photon before = collision.photon;
+                    const Mask goes_on = interact_rarely(&bench.world, &bench.sink, yes, &collision);
+                    unchanged += (goes_on && collision.photon.energy_mev == before.energy_mev).lanes ? 1 : 0;
+                    versine = versine_between(before.direction, collision.photon.direction);
+                }
+                BOOST_TEST(unchanged == sample_count);
+                const auto density = [&](double versine) {
+                    return (1 + (1 - versine) * (1 - versine)) *
+                           form.coherent_squared(energy_mev * std::sqrt(2 * versine));
+                };
+                check_density(versines, density, 0, 2, tail_table_error);
+            }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_pair_shares_the_energy_by_its_spectrum) {
+    Bench bench = thin_bench("titanium", 40);
+    const physics::PairSpectrum spectrum(built_in("titanium"));
+    for (const double energy_mev : {1.5, 6.3, 40.0}) BOOST_TEST_CONTEXT(energy_mev) {
+            std::vector<double> shares(sample_count);
+            int sound = 0;
+            for (double& share : shares) {
+                bench.sink.clear();
+                Collision collision = bench.collision(energy_mev, COLLISION_PAIR);
+                const Mask goes_on = interact_rarely(&bench.world, &bench.sink, yes, &collision);
+                const auto& pair = bench.sink.electrons;
+                const Mask is_pair = !goes_on && !is_positron(pair.at(0).id) && is_positron(pair.at(1).id);
+                sound += is_pair.lanes && std::abs(bench.secondary_mev() / energy_mev - 1) < 1e-6 ? 1 : 0;
+                share = pair[0].energy_mev.lanes / (energy_mev - 2 * mass_mev);
+            }
+            BOOST_TEST(sound == sample_count);
+            check_density(
+                shares, [&](double share) { return spectrum.density(energy_mev, share); }, 0, 1, even_table_error);
+        }
+}
+
+BOOST_AUTO_TEST_CASE(a_photoelectron_leaves_at_sauters_angle) {
+    Bench bench = thin_bench("water", 2);
+    for (const double energy_mev : {0.02, 0.11, 1.9}) BOOST_TEST_CONTEXT(energy_mev) {
+            std::vector<double> versines(sample_count);
+            for (double& versine : versines) {
+                bench.sink.clear();
+                Collision collision = bench.collision(energy_mev, COLLISION_PHOTOELECTRIC);
+                interact_rarely(&bench.world, &bench.sink, yes, &collision);
+                versine = versine_between(collision.photon.direction, bench.sink.electrons.at(0).direction);
+            }
+            const double gamma = 1 + energy_mev / mass_mev;
+            const double beta = momentum_mev(energy_mev) / (energy_mev + mass_mev);
+            const auto density = [&](double versine) {
+                const double cosine = 1 - versine;
+                return (1 - cosine * cosine) / std::pow(1 - beta * cosine, 4) *
+                       (1 + gamma * (gamma - 1) * (gamma - 2) * (1 - beta * cosine) / 2);
+            };
+            // The table's first interval spreads 6% of the electrons evenly, where the density starts from 0.
+            check_density(versines, density, 0, 2, 0.016);
+        }
+}
+
+BOOST_AUTO_TEST_CASE(lead_fluoresces_above_its_k_edge_only) {
+    Bench bench = thin_bench("lead", 0.2);
+    for (const double energy_mev : {0.08, 0.15}) BOOST_TEST_CONTEXT(energy_mev) {
+            int glowing = 0;
+            double worst_mev = 0;
+            for (int index = 0; index < sample_count; ++index) {
+                bench.sink.clear();
+                Collision collision = bench.collision(energy_mev, COLLISION_PHOTOELECTRIC);
+                const bool glows = interact_rarely(&bench.world, &bench.sink, yes, &collision).lanes;
+                glowing += glows ? 1 : 0;
+                const double line_mev = glows ? collision.photon.energy_mev.lanes : 0;
+                worst_mev = std::max(worst_mev, std::abs(energy_mev - line_mev - bench.secondary_mev()));
+            }
+            const auto lines = physics::k_fluorescence(built_in("lead"), energy_mev);
+            BOOST_TEST(lines.size() == (energy_mev > 0.088 ? 1U : 0U));
+            check_share(glowing, sample_count, lines.empty() ? 0 : lines[0].probability);
+            BOOST_TEST(worst_mev < 1e-7);
+        }
+}
+
+BOOST_AUTO_TEST_CASE(roulette_keeps_the_mean_weight_and_the_ledger) {
+    Bench bench("water", 6, {});
+    for (const double energy_mev : {0.03, 0.1, 0.4, 5.0}) BOOST_TEST_CONTEXT(energy_mev) {
+            bench.sink.clear();
+            constexpr unsigned chances = SPARE_MASK + 1;
+            for (unsigned chance = 0; chance < chances; ++chance)
+                emit_photon(&bench.world, &bench.sink, yes, bench.photon(energy_mev), chance);
+            double weight = 0;
+            for (const Photon& survivor : bench.sink.photons) weight += survivor.weight.lanes;
+            BOOST_TEST(weight == chances);
+            if (energy_mev < 0.2) BOOST_TEST(bench.sink.photons.size() < chances);
+            const auto& ledger = bench.sink.ledger;
+            BOOST_TEST(std::abs(ledger[LEDGER_ROULETTE_ADDED] - ledger[LEDGER_ROULETTE_REMOVED]) <= chances);
+        }
+}
+
+BOOST_AUTO_TEST_CASE(the_majorant_bounds_every_voxel_that_a_flight_ends_in) {
+    for (const bool is_uneven : {false, true}) {
+        Bench bench(lumpy_job(is_uneven));
+        BOOST_TEST(bench.world.setup.dense_box_count > 1U);
+        const EnergyTable table = bench.world.setup.attenuations;
+        double most = 0;
+        int in_metal = 0;
+        for (int index = 0; index < 20 * sample_count; ++index) {
+            // Every third photon is near lead's K edge, and half start near the metal at the grid's corners.
+            const double u = bench.chance().lanes;
+            Photon photon = bench.photon(index % 3 == 0 ? 0.086 + 0.004 * u : 0.001 * std::pow(20000, u));
+            const Draw place = bench.words();
+            Vector share = vector_of(uniform(place.a), uniform(place.b), uniform(place.c));
+            if (index % 2 == 0) share = plus(scaled(share, 0.12F), vector_of(0.0F, 0.0F, 0.65F));
+            photon.position_mm = times(grid_extent_mm(&bench.world.setup), share);
+            photon.direction = isotropic(uniform(place.d), bench.chance());
+            const Flight flight = fly(&bench.world, photon, bench.words());
+            if (!is_in_grid(&bench.world.setup, flight.collision.photon.position_mm).lanes) continue;
+            const Word voxel = voxel_at(&bench.world, flight.cell);
+            in_metal += (voxel.lanes & MATERIAL_MASK) >= 2 ? 1 : 0;
+            for (const unsigned nudge : {0U, SPARE_MASK}) {
+                const Word node = node_of(table, photon.energy_mev, nudge);
+                const Row up_to = row_at(bench.world.tables, offset_of(table, voxel & MATERIAL_MASK, node, 4U));
+                most = std::max<double>(most, (up_to.d * density_of(voxel) * flight.majorant_path_mm).lanes);
+            }
+        }
+        BOOST_TEST(in_metal > sample_count);
+        BOOST_TEST(most <= 1);
+        BOOST_TEST(most > 0.99);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(flights_through_metal_follow_the_attenuation_along_the_ray) {
+    const model::Job job = lumpy_job(false);
+    Bench bench(job);
+    for (const double energy_mev : {0.085, 0.3, 6.0})
+        for (const std::size_t column : {1U, 12U, 30U}) BOOST_TEST_CONTEXT(energy_mev << " MeV, column " << column) {
+                std::vector<double> depths_mm(sample_count / 2);
+                for (double& depth_mm : depths_mm) {
+                    Photon photon = bench.photon(energy_mev);
+                    const double middle = static_cast<double>(column) + 0.5;
+                    photon.position_mm = vector_from({1.5 * middle, middle, 0});
+                    photon.direction = direction_of(vector_of(0.0F, 0.0F, 1.0F));
+                    depth_mm = first_collision(bench, photon).photon.position_mm.z.lanes;
+                }
+                for (const double to_mm : {1.0, 4.0, 30.0, 50.0, 51.0, 54.0, 72.0}) {
+                    const auto collided =
+                        std::ranges::count_if(depths_mm, [&](double depth_mm) { return depth_mm <= to_mm; });
+                    check_share(static_cast<double>(collided), sample_count / 2.0,
+                                1 - std::exp(-optical_depth(job, column, column, energy_mev, to_mm)), 1e-3);
+                }
+            }
+}
+
+BOOST_AUTO_TEST_CASE(collisions_are_chosen_by_their_cross_sections) {
+    Bench bench("lead", 10, cutoffs(0.2, 0.01));
+    for (const double energy_mev : {0.1, 0.9, 3.0, 10.0}) BOOST_TEST_CONTEXT(energy_mev) {
+            std::array<double, COLLISION_NONE + 1> counts{};
+            for (int index = 0; index < sample_count; ++index)
+                ++counts.at(first_collision(bench, bench.photon(energy_mev)).kind.lanes);
+            const double real_count = sample_count - counts[COLLISION_NONE];
+            const physics::Attenuation mu = physics::attenuation(built_in("lead"), energy_mev);
+            const double total = total_cm2_g(built_in("lead"), energy_mev);
+            check_share(counts[COLLISION_COMPTON], real_count, mu.compton_cm2_g / total);
+            check_share(counts[COLLISION_PAIR], real_count, mu.pair_cm2_g / total);
+            check_share(counts[COLLISION_PHOTOELECTRIC], real_count, mu.photoelectric_cm2_g / total);
+            check_share(counts[COLLISION_RAYLEIGH], real_count, mu.rayleigh_cm2_g / total);
+        }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace bitdose::devices::cpu::bench
