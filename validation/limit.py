@@ -33,6 +33,7 @@ def electron_jobs() -> dict[str, Json]:
         "electron-6-oblique-60": electrons(6, 40, water((120, 80, 36), (2, 2, 1)), 60),
         "electron-9-ribs": electrons(9, 48, water((120, 120, 120), (2, 2, 2), *ribs)),
         "electron-12-cavity": electrons(12, 40, water((96, 96, 100), (2, 2, 2), box("air", (6, 26), (-4, 4)))),
+        "electron-12-oblique-75": electrons(12, 40, water((160, 100, 40), (2, 2, 1)), 75),
         "electron-16-oblique-45": electrons(16, 50, water((200, 120, 90), (2.5, 2.5, 2)), 45),
         "electron-25-steel": electrons(25, 40, water((120, 120, 140), (2.5, 2.5, 2), implant)),
     }

@@ -77,7 +77,7 @@ bool Bench::follow(const Electron& electron) {
         if (event == AWAITS_HINGE) turn_at_hinge(&world, moving, random);
         if (event == AWAITS_HARD_COLLISION) collide_hard(&world, &sink, yes, moving, random);
         begin_leg(&world, yes, &walker);
-        while (walker.moving.lanes) walk(&world, &sink, &walker);
+        while (walker.moving.lanes) walk(&world, &sink, &walker, voxel_at(&world, moving->cell));
         end_leg(&world, &sink, yes, &walker);
     }
     return walker.medium.lanes == VACUUM_MEDIUM;

@@ -30,7 +30,8 @@ double total_cm2_g(const physics::Medium& medium, double energy_mev) {
     return mu.compton_cm2_g + mu.pair_cm2_g + mu.photoelectric_cm2_g + mu.rayleigh_cm2_g;
 }
 
-/// Water and bone of many densities around lumps of metal: more of those than there are dense boxes.
+/// Water and bone of many densities, around more lumps of metal than there are dense boxes. On the uneven grid the bone
+/// is all over; on the even one it is a block that holds some of the metal.
 model::Job lumpy_job(bool is_uneven) {
     constexpr std::size_t side = 36;
     model::Job job = cube_job(model::built_in_material("water"), 20, cutoffs(0.2, 0.001));
@@ -47,8 +48,9 @@ model::Job lumpy_job(bool is_uneven) {
         const std::size_t y = voxel / side % side;
         const std::size_t z = voxel / side / side;
         const bool is_metal = x % 30 < 3 && y % 28 < 4 && z % 25 < 2;
-        grid->materials.push_back(is_metal ? (z < 10 ? 2 : 3) : (x + y) / 7 % 2);
-        const double scale = 0.2 + 0.1 * static_cast<double>((x + z) % 11);
+        const bool is_bone = is_uneven ? (x + y) / 7 % 2 == 1 : x < 14 && y < 14 && z > 14 && z < 30;
+        grid->materials.push_back(is_metal ? (z < 10 ? 2 : 3) : (is_bone ? 1 : 0));
+        const double scale = (is_metal ? 0.7 : 0.2) + 0.1 * static_cast<double>((x + z) % 10);
         grid->densities_g_cm3.push_back(
             static_cast<float>(job.materials[grid->materials.back()].density_g_cm3 * scale));
     }
@@ -69,13 +71,21 @@ double optical_depth(const model::Job& job, std::size_t x, std::size_t y, double
     return depth;
 }
 
+Flight flight_of(Bench& bench, const Photon& photon) {
+    Flight flight{};
+    flight.collision.photon = photon;
+    flight.collision.kind = COLLISION_NONE;
+    fly(&bench.world, &flight, bench.words());
+    return flight;
+}
+
 /// Flies to a real collision, or out of the grid, where the kind is none.
 Collision first_collision(Bench& bench, Photon photon) {
     for (;;) {
-        Flight flight = fly(&bench.world, photon, bench.words());
+        Flight flight = flight_of(bench, photon);
         photon = flight.collision.photon;
         if (!is_in_grid(&bench.world.setup, photon.position_mm).lanes) return flight.collision;
-        choose_collision(&bench.world, &flight);
+        choose_collision(&bench.world, &flight, voxel_at(&bench.world, flight.cell));
         if (flight.collision.kind.lanes != COLLISION_NONE) return flight.collision;
     }
 }
@@ -221,7 +231,8 @@ BOOST_AUTO_TEST_CASE(roulette_keeps_the_mean_weight_and_the_ledger) {
 BOOST_AUTO_TEST_CASE(the_majorant_bounds_every_voxel_that_a_flight_ends_in) {
     for (const bool is_uneven : {false, true}) {
         Bench bench(lumpy_job(is_uneven));
-        BOOST_TEST(bench.world.setup.dense_box_count > 1U);
+        BOOST_TEST(bench.world.setup.metal_box_count > 1U);
+        BOOST_TEST((bench.world.setup.box_count > bench.world.setup.metal_box_count) != is_uneven);
         const EnergyTable table = bench.world.setup.attenuations;
         double most = 0;
         int in_metal = 0;
@@ -234,7 +245,7 @@ BOOST_AUTO_TEST_CASE(the_majorant_bounds_every_voxel_that_a_flight_ends_in) {
             if (index % 2 == 0) share = plus(scaled(share, 0.12F), vector_of(0.0F, 0.0F, 0.65F));
             photon.position_mm = times(grid_extent_mm(&bench.world.setup), share);
             photon.direction = isotropic(uniform(place.d), bench.chance());
-            const Flight flight = fly(&bench.world, photon, bench.words());
+            const Flight flight = flight_of(bench, photon);
             if (!is_in_grid(&bench.world.setup, flight.collision.photon.position_mm).lanes) continue;
             const Word voxel = voxel_at(&bench.world, flight.cell);
             in_metal += (voxel.lanes & MATERIAL_MASK) >= 2 ? 1 : 0;
