@@ -1,0 +1,86 @@
+// A child's peak memory starts from its parent's, so CTest gives this suite a process of its own.
+#include <malloc.h>
+#include <sys/resource.h>
+
+#include <boost/test/unit_test.hpp>
+#include <thread>
+
+#include "cli/command.hpp"
+#include "reproducibility/calculation.hpp"
+
+using namespace bitdose::test;
+
+namespace {
+
+constexpr double mib = 1 << 20;
+
+/// Of `bitdose run`, on a cube with dose everywhere.
+double peak_bytes(int side, const std::string& flags) {
+    const Command command;
+    const std::string count = std::to_string(side);
+    command.write("job.json", R"({"phantom": {"voxels": [)" + count + ',' + count + ',' + count + R"(], "voxel_mm": 0.5,
+        "corner_mm": [0, 0, 0], "material": "water"}, "source": {"particle": "electron", "energy_mev": 0.5,
+        "volume": {"min_mm": [0, 0, 0], "max_mm": [99, 99, 99], "by_mass": true}}})");
+    int status = -1;
+    rusage usage{};
+    wait4(command.start("run job.json --out dose.mha " + flags), &status, 0, &usage);
+    BOOST_TEST_REQUIRE(status == 0, command.read(".err"));
+    return 1024.0 * usage.ru_maxrss;
+}
+
+/// Allocated bytes, and the entries of /proc that count threads and open files.
+std::array<double, 3> resources_held() {
+    const auto entries = [](const char* folder) {
+        return static_cast<double>(std::distance(std::filesystem::directory_iterator(folder), {}));
+    };
+    const struct mallinfo2 heap = mallinfo2();
+    return {static_cast<double>(heap.uordblks + heap.hblkhd), entries("/proc/self/task"), entries("/proc/self/fd")};
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(memory, *boost::unit_test::disabled())
+
+BOOST_AUTO_TEST_CASE(is_under_100_bytes_a_voxel_and_8_for_each_further_thread) {
+    for (const std::string stages : {"", " --uncertainty 50"}) {
+        const auto bytes_a_voxel = [&](unsigned threads) {
+            const std::string flags = "--devices cpu --histories 1e6 --threads " + std::to_string(threads) + stages;
+            return (peak_bytes(140, flags) - peak_bytes(60, flags)) / (140 * 140 * 140 - 60 * 60 * 60);
+        };
+        const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+        const double alone = bytes_a_voxel(1);
+        const double together = bytes_a_voxel(threads);
+        BOOST_TEST_MESSAGE("bytes a voxel" << stages << ": " << alone << ", and " << together << " with " << threads
+                                           << " threads");
+        BOOST_TEST(alone > 20);
+        BOOST_TEST(alone < 100);
+        BOOST_TEST(together - alone <= 8 * (threads - 1));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(is_flat_in_histories) {
+    for (const std::string devices : {"cpu", "opencl"}) {
+        const std::string flags = "--threads 2 --devices " + devices + " --histories ";
+        BOOST_TEST(peak_bytes(20, flags + "3e6") < peak_bytes(20, flags + "3e4") + 3 * mib, devices);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(is_flat_over_a_thousand_runs) {
+    const std::array jobs{job_from_text(replaced(small_job, "2003", "5")),
+                          job_from_text(replaced(replaced(small_job, "2003", "3"), "7, 5, 9", "9, 5, 7"))};
+    const std::array expected{compute(open_engine({}), jobs[0]).bits, compute(open_engine({}), jobs[1]).bits};
+    std::array<double, 3> early{};
+    for (int hundreds = 0; hundreds < 10; ++hundreds) {
+        if (hundreds == 2) early = resources_held();
+        const auto engine = open_engine({.devices = "cpu,opencl", .threads = 2});
+        for (int run = 0; run < 100; ++run)
+            BOOST_TEST(compute(engine, jobs.at(run / 10 % 2)).bits == expected.at(run / 10 % 2));
+    }
+    const std::array<double, 3> late = resources_held();
+    BOOST_TEST_MESSAGE("800 runs took " << late[0] - early[0] << " more bytes");
+    BOOST_TEST(late[0] - early[0] < mib / 4);
+    BOOST_TEST(late[1] <= early[1] + std::thread::hardware_concurrency());
+    BOOST_TEST(late[2] == early[2]);
+}
+
+BOOST_AUTO_TEST_SUITE_END()

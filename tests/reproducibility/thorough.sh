@@ -1,0 +1,118 @@
+#!/usr/bin/env bash
+# What is too slow for CI. './dev thorough' installs the tools and calls this.
+# usage: thorough.sh BUILD_FOLDER PROCESSES [CHECK...]
+#
+# Each check but arm builds only the engine, and preloads it into the ordinary build's programs.
+# shellcheck disable=SC2317 # the checks are called by name
+set -euo pipefail
+build=$(realpath "$1")
+processes=$2
+shift 2
+cd "$(dirname "$0")/../.."
+
+checks=(gcc_release gcc_debug clang_release clang_debug address thread arm)
+(($# == 0)) || checks=("$@")
+work=$build/thorough
+program=$build/bin/bitdose
+suites=$build/tests/reproducibility/test_reproducibility
+export XDG_CACHE_HOME=$build/kernel-cache POCL_CACHE_DIR=$build/kernel-cache/pocl POCL_WORK_GROUP_SPECIALIZATION=0
+
+# Builds a target for the current check. What follows goes to CMake.
+build_variant() {
+    cmake -S . -B "$work/$check" -G Ninja --log-level=WARNING -DBITDOSE_WITH_MPI=OFF "${@:2}"
+    cmake --build "$work/$check" --parallel "$processes" --target "$1"
+    engine=$(realpath "$work/$check/lib/api/libbitdose.so")
+}
+
+pins_on_each_target() {
+    local target
+    for target in portable scalar avx2 avx512 neon; do
+        if [[ $("$program" devices --devices cpu --cpu-target "$target" 2>&1) == *"processor lacks"* ]]; then
+            echo "skipped: this processor lacks $target"
+        else
+            tests/jobs/check-pins.sh "$program" --devices cpu --cpu-target "$target"
+        fi
+    done
+}
+
+pins_with_compiler() {
+    build_variant bitdose -DCMAKE_C_COMPILER="$1" -DCMAKE_CXX_COMPILER="$2" -DCMAKE_BUILD_TYPE="$3"
+    export BITDOSE_LAUNCHER="env LD_PRELOAD=$engine"
+    pins_on_each_target
+    tests/jobs/check-pins.sh "$program" --devices opencl
+}
+
+check_gcc_debug() { pins_with_compiler gcc g++ Debug; }
+check_clang_release() { pins_with_compiler clang clang++ Release; }
+check_clang_debug() { pins_with_compiler clang clang++ Debug; }
+
+# The ordinary build, with more random jobs, and PoCL's code for one work-group size.
+check_gcc_release() {
+    pins_on_each_target
+    BITDOSE_EFFORT=5 "$suites" --run_test=random_jobs
+    POCL_WORK_GROUP_SPECIALIZATION=1 tests/jobs/check-pins.sh "$program" --devices opencl --work-group 48
+}
+
+build_sanitized() {
+    build_variant bitdose -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=None \
+        -DCMAKE_CXX_FLAGS="-Og -g1 -fsanitize=$1 -fno-sanitize-recover=all"
+    tests/jobs/check-pins.sh "$program" --devices opencl # so that PoCL's compiler need not run under a sanitizer
+}
+
+# The sanitizers' runtimes cannot cope with the most random layouts of memory.
+run_sanitized() {
+    setarch -R env LD_PRELOAD="$(g++ -print-file-name="$1") $2 $engine" "$suites" --catch_system_errors=no
+}
+
+check_address() {
+    build_sanitized address,undefined,float-cast-overflow
+    printf 'leak:%s\n' libpocl libLLVM libclang >"$work/leaks"
+    LSAN_OPTIONS=suppressions=$work/leaks run_sanitized libasan.so ""
+}
+
+check_thread() {
+    build_sanitized thread
+    g++ -std=c++20 -O1 -shared -fPIC tests/reproducibility/tbb_handovers.cpp -o "$work/tbb_handovers.so" -ltbb
+    printf 'called_from_lib:%s\n' libtbb.so libpocl.so libpocl-devices-pthread.so >"$work/races"
+    TSAN_OPTIONS=suppressions=$work/races run_sanitized libtsan.so "$work/tbb_handovers.so"
+}
+
+# Unpacks Debian's arm64 packages into a folder, which leaves the system's own architectures as they are.
+unpack_arm_libraries() {
+    local apt=$work/apt package
+    mkdir -p "$apt/lists/partial" "$apt/archives/partial"
+    : >"$apt/status"
+    local options=(-q -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o Dir::State::Lists="$apt/lists"
+        -o Dir::State::Status="$apt/status" -o Dir::Cache="$apt" -o Debug::NoLocking=1)
+    apt-get "${options[@]}" update
+    apt-get "${options[@]}" install -y --download-only --no-install-recommends \
+        libtbb-dev ocl-icd-opencl-dev libgdcm-dev libfmt-dev libxxhash-dev zlib1g-dev
+    for package in "$apt"/archives/*.deb; do dpkg-deb -x "$package" "$1.new"; done
+    mv "$1.new" "$1"
+}
+
+check_arm() {
+    local root=$work/arm64
+    [[ -d $root ]] || unpack_arm_libraries "$root"
+    local libraries=$root/usr/lib/aarch64-linux-gnu:$root/lib/aarch64-linux-gnu
+    build_variant bitdose_cli -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
+        -DCMAKE_PREFIX_PATH="$root/usr" -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$libraries"
+    export BITDOSE_LAUNCHER="qemu-aarch64 -L $root -E LD_LIBRARY_PATH=$libraries"
+    tests/jobs/check-pins.sh "$work/arm/bin/bitdose" --devices cpu --cpu-target neon
+    tests/jobs/check-pins.sh "$work/arm/bin/bitdose" --devices cpu --cpu-target scalar
+}
+
+mkdir -p "$work"
+cmake --build "$build" --parallel "$processes" --target test_reproducibility
+status=0
+for check in "${checks[@]}"; do
+    # Errors end a subshell only where nothing tests its status.
+    set +e
+    (set -e && "check_$check") &>"$work/$check.log"
+    # shellcheck disable=SC2181
+    if (($? == 0)); then outcome=passed; else outcome="FAILED: see $work/$check.log" status=1; fi
+    printf '%-14s %s\n' "$check" "$outcome"
+    grep '^skipped' "$work/$check.log" | sort -u | sed 's/^/               /'
+done
+exit "$status"
