@@ -37,6 +37,11 @@ std::string pinned_path(const std::string& name);
 Handle<bitdose_job_file> pinned_job(const std::string& name);
 Handle<bitdose_job_file> job_from_text(const std::string& json);
 
+/// For tests that run it, or something near it, many times.
+inline const std::string short_job = R"({
+    "phantom": {"voxels": [7, 5, 9], "voxel_mm": [4, 5, 3], "corner_mm": [-14, -12.5, 0], "material": "water"},
+    "source": {"particle": "electron", "energy_mev": 2, "field_mm": [12, 12]}, "histories": 3})";
+
 /// A job's line of pins.txt, after its name.
 std::string pinned_bits(const std::string& name);
 

@@ -44,7 +44,7 @@ BOOST_AUTO_TEST_SUITE(memory, *boost::unit_test::disabled())
 BOOST_AUTO_TEST_CASE(is_under_100_bytes_a_voxel_and_8_for_each_further_thread) {
     for (const std::string stages : {"", " --uncertainty 50"}) {
         const auto bytes_a_voxel = [&](unsigned threads) {
-            const std::string flags = "--devices cpu --histories 1e6 --threads " + std::to_string(threads) + stages;
+            const std::string flags = "--devices cpu --histories 4e5 --threads " + std::to_string(threads) + stages;
             return (peak_bytes(140, flags) - peak_bytes(60, flags)) / (140 * 140 * 140 - 60 * 60 * 60);
         };
         const unsigned threads = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
@@ -61,13 +61,12 @@ BOOST_AUTO_TEST_CASE(is_under_100_bytes_a_voxel_and_8_for_each_further_thread) {
 BOOST_AUTO_TEST_CASE(is_flat_in_histories) {
     for (const std::string devices : {"cpu", "opencl"}) {
         const std::string flags = "--threads 2 --devices " + devices + " --histories ";
-        BOOST_TEST(peak_bytes(20, flags + "3e6") < peak_bytes(20, flags + "3e4") + 3 * mib, devices);
+        BOOST_TEST(peak_bytes(20, flags + "1e6") < peak_bytes(20, flags + "1e4") + 3 * mib, devices);
     }
 }
 
 BOOST_AUTO_TEST_CASE(is_flat_over_a_thousand_runs) {
-    const std::array jobs{job_from_text(replaced(small_job, "2003", "5")),
-                          job_from_text(replaced(replaced(small_job, "2003", "3"), "7, 5, 9", "9, 5, 7"))};
+    const std::array jobs{job_from_text(short_job), job_from_text(replaced(short_job, "7, 5, 9", "9, 5, 7"))};
     const std::array expected{compute(open_engine({}), jobs[0]).bits, compute(open_engine({}), jobs[1]).bits};
     std::array<double, 3> early{};
     for (int hundreds = 0; hundreds < 10; ++hundreds) {

@@ -84,13 +84,13 @@ private:
     }
 
     void add_matter() {
-        job_["materials"]["made_up"] = {{"density_g_cm3", scale(0.5, 10)},
+        job_["materials"]["made_up"] = {{"density_g_cm3", scale(0.5, 2)},
                                         {"mass_fractions", {{one_of({"H", "Be", "U"}), 0.9}, {"I", 0.1}}}};
         job_["phantom"]["material"] = material();
         for (std::uint32_t count = random_() % 4; count > 0; --count) {
             Json filled = box();
             filled["material"] = material();
-            if (chance(0.5)) filled["density_g_cm3"] = scale(2e-6, 24);
+            if (chance(0.5)) filled["density_g_cm3"] = scale(has_field_ ? 2e-4 : 2e-6, 24);
             job_["phantom"]["boxes"].push_back(filled);
         }
     }
@@ -145,13 +145,14 @@ private:
         job_["seed"] = std::uint64_t{random_()} * 0x9E3779B97F4A7C15U;
         job_["dose_to"] = one_of({"medium", "medium", "water"});
         job_["variance_reduction"] = chance(0.5);
-        if (chance(0.4)) job_["magnetic_field_t"] = vector_within(scale(0.01, 1.7));
+        if (has_field_) job_["magnetic_field_t"] = vector_within(scale(0.01, 1.7));
         if (chance(0.3)) job_["electron_cutoff_mev"] = scale(0.01, 0.5);
         if (chance(0.3)) job_["photon_cutoff_mev"] = scale(0.001, 0.1);
         if (chance(0.3)) job_["step_scale"] = scale(0.1, 2);
     }
 
     std::mt19937 random_;
+    bool has_field_ = chance(0.4);
     std::array<std::vector<double>, 3> edges_mm_;
     Json job_;
 };

@@ -65,7 +65,8 @@ void wait(d1::wait_context& context, d1::task_group_context& group) {
     next(context, group);
 }
 
-void execute_and_wait(d1::task& task, d1::task_group_context& group, d1::wait_context& context, d1::task_group_context& waiting) {
+void execute_and_wait(d1::task& task, d1::task_group_context& group, d1::wait_context& context,
+                      d1::task_group_context& waiting) {
     static const auto next = original(execute_and_wait);
     const EndOfWait end{context};
     next(task, group, context, waiting);
@@ -82,7 +83,8 @@ void* allocate(d1::small_object_pool*& pool, std::size_t bytes, const d1::execut
 }
 
 void deallocate(d1::small_object_pool& pool, void* memory, std::size_t bytes, const d1::execution_data& data) {
-    static const auto next = original<void(d1::small_object_pool&, void*, std::size_t, const d1::execution_data&)>(deallocate);
+    static const auto next =
+        original<void(d1::small_object_pool&, void*, std::size_t, const d1::execution_data&)>(deallocate);
     __tsan_release(memory);
     next(pool, memory, bytes, data);
 }

@@ -14,6 +14,9 @@ public:
     /// No folder means the user's cache folder, and an empty one no cache. The key is all that the binary depends on.
     CachedBinary(const std::optional<std::string>& folder, std::string_view key);
 
+    /// Asking a driver for a binary can cost as much as compiling it again.
+    [[nodiscard]] bool has_file() const { return !path_.empty(); }
+
     /// Empty where the file is absent or damaged.
     [[nodiscard]] std::vector<unsigned char> load() const;
 

@@ -1,6 +1,7 @@
 #include "devices/opencl/opencl_device.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include "devices/opencl/kernel_cache.hpp"
 #include "devices/opencl/transport_loop.hpp"
@@ -59,7 +60,7 @@ cl::Program build_program(const cl::Context& context, const cl::Device& device, 
         throw std::runtime_error(message);
     }
     if (std::getenv("TRACE")) std::fprintf(stderr, "%s\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device).c_str()); // TUNING
-    cached.store(program.getInfo<CL_PROGRAM_BINARIES>().at(0));
+    if (cached.has_file()) cached.store(program.getInfo<CL_PROGRAM_BINARIES>().at(0));
     return program;
 }
 
@@ -223,6 +224,9 @@ FoundDevice describe(const cl::Platform& platform, const cl::Device& device) {
 }  // namespace
 
 std::vector<FoundDevice> find_devices() {
+    // While one thread starts PoCL, another would find no devices, or crash.
+    static std::mutex starting;
+    const std::scoped_lock lock(starting);
 #ifdef _WIN32
     // The loader comes with a GPU's driver, so it is linked to load at its first call, which must not fail.
     if (LoadLibraryExW(L"OpenCL.dll", nullptr, LOAD_LIBRARY_SEARCH_DEFAULT_DIRS) == nullptr) return {};
