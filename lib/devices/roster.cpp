@@ -59,10 +59,11 @@ void add_opencl_candidates(std::vector<Candidate>& candidates, const Options& op
     };
     std::string gpus;
     try {
-        for (const opencl::FoundDevice& found : opencl::find_devices()) {
-            candidates.push_back({{"opencl:" + std::to_string(candidates.size() - 1), found.name, found.detail, "", State::unused, nullptr},
-                                  found.is_host_processor,
-                                  [open = found.open, open_options] { return open(open_options); }});
+        for (opencl::FoundDevice& found : opencl::find_devices()) {
+            // GCC 12 destroys a nested aggregate twice if a later member throws.
+            RosterEntry entry{"opencl:" + std::to_string(candidates.size() - 1), found.name, found.detail, "", State::unused, nullptr};
+            candidates.push_back({std::move(entry), found.is_host_processor,
+                                  [open = std::move(found.open), open_options] { return open(open_options); }});
             if (!found.is_host_processor) gpus += found.name + found.detail;
         }
     } catch (const std::runtime_error& error) {

@@ -84,7 +84,7 @@ BOOST_AUTO_TEST_CASE(meets_no_denormal_nan_infinity_or_conversion_out_of_range) 
     BOOST_TEST(devices::check_known_answers(*devices::cpu::open_cpu(inspecting, 1)) == "");
     check_findings();
     for (const char* name : pinned_names) BOOST_TEST_CONTEXT(name) inspect(pinned_job(name), 10007);
-    for (std::uint32_t seed = 0; seed < random_job_count(60); ++seed) {
+    for (std::uint32_t seed = 0; seed < random_job_count(150); ++seed) {
         const std::string text = random_job(~seed);
         BOOST_TEST_CONTEXT(text) inspect(job_from_text(text), 1009);
     }

@@ -1,5 +1,6 @@
 // Whatever the driver does, a run gives the right bits or a clear error, and keeps no OpenCL object.
 #include <boost/test/unit_test.hpp>
+#include <iostream>
 #include <set>
 
 #include "clinic/scratch.hpp"
@@ -22,7 +23,7 @@ std::set<std::string> fail_each_call(const Attempt& attempt) {
         set_mischief({});
         if (failed.empty()) {
             BOOST_TEST(outcome.status == BITDOSE_OK, outcome.what());
-            BOOST_TEST_MESSAGE("failed " << number << " calls of " << functions.size() << " functions");
+            std::cout << "failed " << number << " calls of " << functions.size() << " functions\n";
             return functions;
         }
         functions.insert(failed);

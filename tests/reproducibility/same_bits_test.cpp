@@ -46,6 +46,13 @@ void check_against_scalar_code(const std::string& text, const Choice& choice) {
     check_ledger(found.summary);
 }
 
+/// The least that an OpenCL device takes for a job, as its refusal of less says, and a little for the voxels.
+std::uint64_t tight_memory_mib(const std::string& text) {
+    const auto engine = open_engine({.devices = "opencl", .work_group = 1, .device_memory_mib = 1});
+    const std::string refusal = failure_of([&] { compute(engine, job_from_text(text)); }).what();
+    return refusal.empty() ? 2 : std::stoull(refusal.substr(refusal.find("alone take ") + 11)) + 1;
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(pins)
@@ -83,7 +90,7 @@ BOOST_AUTO_TEST_SUITE(random_jobs)
 
 BOOST_AUTO_TEST_CASE(give_the_same_bits_on_random_devices_and_close_their_ledgers) {
     const std::vector<const char*> targets = cpu_targets();
-    for (std::uint32_t seed = 0; seed < random_job_count(60); ++seed) {
+    for (std::uint32_t seed = 0; seed < random_job_count(120); ++seed) {
         std::mt19937 random(~seed);
         const auto below = [&](std::size_t end) { return static_cast<std::uint32_t>(random() % end); };
         check_against_scalar_code(random_job(seed), {.devices = std::array{"cpu", "opencl", "cpu,opencl"}[seed % 3],
@@ -94,9 +101,11 @@ BOOST_AUTO_TEST_CASE(give_the_same_bits_on_random_devices_and_close_their_ledger
 }
 
 BOOST_AUTO_TEST_CASE(give_the_same_bits_by_sub_volumes) {
-    for (std::uint32_t seed = 0; seed < random_job_count(10); ++seed)
-        check_against_scalar_code(random_job(seed, 80),
-                                  {.devices = "opencl", .work_group = 1 + seed % 16, .device_memory_mib = 3});
+    for (std::uint32_t seed = 0; seed < random_job_count(12); ++seed) {
+        const std::string text = random_job(seed, 70);
+        check_against_scalar_code(
+            text, {.devices = "opencl", .work_group = 1 + seed % 16, .device_memory_mib = tight_memory_mib(text)});
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()
