@@ -84,7 +84,8 @@ private:
     }
 
     void add_matter() {
-        job_["materials"]["made_up"] = {{"density_g_cm3", scale(0.5, 10)}, {"mean_excitation_ev", scale(200, 900)},
+        job_["materials"]["made_up"] = {{"density_g_cm3", scale(0.5, 10)},
+                                        {"mean_excitation_ev", scale(200, 900)},
                                         {"mass_fractions", {{one_of({"H", "Be", "U"}), 0.9}, {"I", 0.1}}}};
         job_["phantom"]["material"] = material();
         for (std::uint32_t count = random_() % 4; count > 0; --count) {

@@ -36,7 +36,7 @@ pins_on_each_target() {
 }
 
 pins_with_compiler() {
-    build_variant bitdose -DCMAKE_C_COMPILER="$1" -DCMAKE_CXX_COMPILER="$2" -DCMAKE_BUILD_TYPE="$3"
+    build_variant bitdose -DCMAKE_C_COMPILER="$1" -DCMAKE_CXX_COMPILER="$2" -DCMAKE_BUILD_TYPE="$3" -DCMAKE_CXX_FLAGS_DEBUG=-g1
     export BITDOSE_LAUNCHER="env LD_PRELOAD=$engine"
     pins_on_each_target
     tests/jobs/check-pins.sh "$program" --devices opencl
