@@ -3,7 +3,7 @@
 /* Moller or Bhabha scattering. Both partners are deflected. Returns the energy given away. */
 INLINE Real knock_on(const World* world, Sink* sink, Mask live, Electron* electron, Vector side, Draw words) {
     const Real energy_mev = electron->energy_mev;
-    const float cutoff_mev = world->setup.electron_cutoff_mev;
+    const Real cutoff_mev = electron_cutoff_mev(&world->setup, electron->id);
     const Mask positron = is_positron(electron->id);
     Candidate candidate = moller(energy_mev, cutoff_mev, uniform(words.b));
     if (any_lane(live && positron)) {
@@ -84,8 +84,8 @@ INLINE Mask collide_hard(const World* world, Sink* sink, Mask live, Electron* el
 
     /* The hinge clock keeps its phase. */
     electron->energy_mev = energy_mev - lost_mev;
-    const Real keep = (electron->hinge_mev + setup->step_offset_mev) / (energy_mev + setup->step_offset_mev);
-    electron->hinge_mev = hinge_below(setup, electron->energy_mev, keep);
+    const Real offset_mev = clocks_of(setup, electron->id).step_offset_mev;
+    schedule_hinge(electron, offset_mev, (electron->hinge_mev + offset_mev) / (energy_mev + offset_mev));
     schedule_hard_collision(setup, electron, more.b);
     return live;
 }

@@ -2,36 +2,38 @@
  *
  * Hinges are evenly spaced in ln(energy + step_offset_mev), from a random phase. Their density is thus exactly known
  * everywhere, also across faces and hard collisions, and each deflects by what the material at that point scatters in
- * one spacing. Nothing here depends on a voxel's density, so Fano's theorem holds. */
+ * one spacing. Within a zone nothing here depends on a voxel's density, so Fano's theorem holds. */
 
 typedef struct Clocks {
-    Real hinge_log, hinge_keep, hard_gap_mev;
+    Real step_offset_mev, hinge_log, hinge_keep, hard_gap_mev;
 } Clocks;
 
-INLINE Real by_step_class(Word medium, float light, float middling, float heavy) {
-    return choose(medium < (1u << MATERIAL_BITS), light, choose(medium < (2u << MATERIAL_BITS), middling, heavy));
+INLINE Real by_step_class(Word medium, Real light, Real middling, Real heavy) {
+    const Word step_class = medium & STEP_CLASS_MASK;
+    return choose(step_class == 0u, light, choose(step_class == (1u << MATERIAL_BITS), middling, heavy));
 }
+
+#define IN_ZONE(zone, field) by_step_class(medium, (zone).light.field, (zone).middling.field, (zone).heavy.field)
+#define OF_MEDIUM(field) by_zone(medium, IN_ZONE(setup->coarse, field), IN_ZONE(setup->fine, field))
 
 INLINE Clocks clocks_of(const Setup* setup, Identity id) {
     const Word medium = medium_of(id);
-    const StepClass a = setup->step_classes[0];
-    const StepClass b = setup->step_classes[1];
-    const StepClass c = setup->step_classes[2];
-    const Clocks clocks = {
-        by_step_class(medium, a.hinge_log, b.hinge_log, c.hinge_log),
-        by_step_class(medium, a.hinge_keep, b.hinge_keep, c.hinge_keep),
-        choose(is_positron(id), by_step_class(medium, a.positron_gap_mev, b.positron_gap_mev, c.positron_gap_mev),
-               by_step_class(medium, a.electron_gap_mev, b.electron_gap_mev, c.electron_gap_mev))};
+    const Clocks clocks = {by_zone(medium, setup->coarse.step_offset_mev, setup->fine.step_offset_mev),
+                           OF_MEDIUM(hinge_log), OF_MEDIUM(hinge_keep),
+                           choose(is_positron(id), OF_MEDIUM(positron_gap_mev), OF_MEDIUM(electron_gap_mev))};
     return clocks;
 }
+
+#undef OF_MEDIUM
+#undef IN_ZONE
 
 /* The variant in tables by material and charge, and in those by length too. */
 INLINE Word length_variant(Identity id) { return (id.tag >> (LEG_BITS - 2u)) & ((MATERIAL_MASK << 2u) | 3u); }
 
 INLINE Word charged_variant(Identity id) { return length_variant(id) >> 1u; }
 
-INLINE Real hinge_below(const Setup* setup, Real energy_mev, Real keep) {
-    return lesser(fused(energy_mev + setup->step_offset_mev, keep, -setup->step_offset_mev), energy_mev);
+INLINE void schedule_hinge(Electron* electron, Real offset_mev, Real keep) {
+    electron->hinge_mev = lesser(fused(electron->energy_mev + offset_mev, keep, -offset_mev), electron->energy_mev);
 }
 
 INLINE void schedule_hard_collision(const Setup* setup, Electron* electron, Word word) {
@@ -45,8 +47,8 @@ INLINE void choose_length(Electron* electron, Mask is_long) {
 /* Sets every clock as if it had always been running. A random point of a path lies more often in a long step. */
 INLINE void start_clocks(const World* world, Electron* electron, Draw words) {
     const Setup* setup = &world->setup;
-    const Real keep = exponential(-uniform(words.a) * clocks_of(setup, electron->id).hinge_log);
-    electron->hinge_mev = hinge_below(setup, electron->energy_mev, keep);
+    const Clocks clocks = clocks_of(setup, electron->id);
+    schedule_hinge(electron, clocks.step_offset_mev, exponential(-uniform(words.a) * clocks.hinge_log));
     schedule_hard_collision(setup, electron, words.b);
     electron->to_kick = uniform(words.c);
 
@@ -63,14 +65,15 @@ INLINE void turn_at_hinge(const World* world, Electron* electron, Draw words) {
     const Word quantiles = offset_of(table, length_variant(electron->id), bin_of(table, electron->energy_mev), TAIL_WIDTH);
     const Angle polar = angle_of_versine(tail_quantile(world, quantiles, words.a));
     electron->direction = tilted(electron->direction, side_at(electron->direction, words.b), polar);
-    electron->hinge_mev = hinge_below(&world->setup, electron->energy_mev, clocks_of(&world->setup, electron->id).hinge_keep);
+    const Clocks clocks = clocks_of(&world->setup, electron->id);
+    schedule_hinge(electron, clocks.step_offset_mev, clocks.hinge_keep);
     choose_length(electron, (words.c & 1u) != 0u);
 }
 
 /* The next leg runs to the next hinge or tentative collision or, with neither above the cutoff, to rest. */
 INLINE void plan_leg(const Setup* setup, Electron* electron) {
     const Real event_mev = greater(electron->hinge_mev, electron->hard_mev);
-    const Mask is_final = event_mev <= setup->electron_cutoff_mev;
+    const Mask is_final = event_mev <= electron_cutoff_mev(setup, electron->id);
     const Real start_mev = electron->energy_mev;
     electron->energy_mev = choose(is_final, 0.0f, event_mev);
     electron->to_lose_mev = start_mev - electron->energy_mev;

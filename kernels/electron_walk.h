@@ -67,7 +67,7 @@ INLINE Mask has_changed_class(const Walker* walker) {
     return ((walker->medium ^ medium_of(walker->electron.id)) >> MATERIAL_BITS) != 0u;
 }
 
-/* A new step class, or vacuum, ends the leg at the face. */
+/* A new step class or zone, or vacuum, ends the leg at the face. */
 INLINE void enter_voxel(const World* world, Walker* walker, Word voxel) {
     const Word medium = voxel & MEDIUM_MASK;
     if (any_lane(medium != walker->medium)) {

@@ -3,16 +3,16 @@
 /* A tag holds, from its low bits up: an electron's leg, its medium, what the particle awaits, and its batch. */
 #define TAG_LEG_MASK 0xFFFu
 #define TAG_MEDIUM_SHIFT LEG_BITS
-#define TAG_AWAITS_MASK (7u << 22u)
+#define TAG_AWAITS_MASK (7u << 23u)
 #define TAG_BATCH_MASK (~0u << TAG_BATCH_SHIFT)
 
-#define AWAITS_NOTHING (0u << 22u)
-#define AWAITS_START (1u << 22u) /* it is new, or new to a step class */
-#define AWAITS_HINGE (2u << 22u)
-#define AWAITS_HARD_COLLISION (3u << 22u)
-#define AWAITS_ANNIHILATION (4u << 22u)
-#define AWAITS_WALK (5u << 22u)   /* it is in the middle of a leg */
-#define AWAITS_FLIGHT (6u << 22u) /* it is a photon */
+#define AWAITS_NOTHING (0u << 23u)
+#define AWAITS_START (1u << 23u) /* it is new, or new to a step class */
+#define AWAITS_HINGE (2u << 23u)
+#define AWAITS_HARD_COLLISION (3u << 23u)
+#define AWAITS_ANNIHILATION (4u << 23u)
+#define AWAITS_WALK (5u << 23u)   /* it is in the middle of a leg */
+#define AWAITS_FLIGHT (6u << 23u) /* it is a photon */
 
 /* Who a particle is. Its random numbers depend on this and the seed alone. */
 typedef struct Identity {
@@ -59,3 +59,9 @@ INLINE Mask is_positron(Identity id) { return (id.tag & LEG_POSITRON) != 0u; }
 INLINE Real latent_mev(Identity id) { return choose(is_positron(id), 2.0f * ELECTRON_MASS_MEV, 0.0f); }
 
 INLINE Real density_of(Word voxel) { return as_real(voxel & ~MEDIUM_MASK); }
+
+INLINE Real by_zone(Word medium, Real coarse, Real fine) { return choose((medium & FINE_ZONE) == 0u, coarse, fine); }
+
+INLINE Real electron_cutoff_mev(const Setup* setup, Identity id) {
+    return by_zone(medium_of(id), setup->coarse.cutoff_mev, setup->fine.cutoff_mev);
+}

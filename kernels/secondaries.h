@@ -45,7 +45,7 @@ INLINE void deposit_at_once(const World* world, Sink* sink, Mask live, Identity 
 
 /* An electron under the cutoff has one straight leg to go. Where that ends in its own voxel, it need not wait. */
 INLINE void emit_electron(const World* world, Sink* sink, Mask live, const Electron* electron, Word voxel) {
-    Mask stays = live && electron->energy_mev <= world->setup.electron_cutoff_mev;
+    Mask stays = live && electron->energy_mev <= electron_cutoff_mev(&world->setup, electron->id);
     if (world->setup.has_field == 0u && any_lane(stays)) {
         const Real stopping = real_at(world, final_leg_entry(voxel, electron->energy_mev) + world->setup.stopping);
         const Vector room_mm =

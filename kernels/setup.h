@@ -9,10 +9,13 @@ namespace bitdose::kernels {
 
 #define ELECTRON_MASS_MEV 0.51099895f
 
-/* A cell is its density as a float, with the low bits given to its medium: a step class above a material. */
+/* A cell is its density as a float, with the low bits given to its medium: from the top, whether it lies in the fine
+   zone, its step class, and its number in the tables. A material that lies in both zones has two numbers. */
 #define MATERIAL_BITS 8u
 #define MATERIAL_MASK 0xFFu
-#define MEDIUM_MASK 0x3FFu
+#define STEP_CLASS_MASK 0x300u
+#define FINE_ZONE 0x400u
+#define MEDIUM_MASK 0x7FFu
 #define STEP_CLASS_COUNT 3u
 #define VACUUM_MEDIUM 0x300u
 
@@ -59,6 +62,12 @@ typedef struct StepClass {
     float electron_gap_mev, positron_gap_mev; /* the mean soft loss between tentative hard collisions */
 } StepClass;
 
+/* Slow electrons go far in a gas, so the fine zone, in and around it, follows them to a lower cutoff. */
+typedef struct Zone {
+    float cutoff_mev, step_offset_mev;
+    StepClass light, middling, heavy;
+} Zone;
+
 typedef struct Setup {
     GridAxis x, y, z;
     Divisor row, slice; /* cells in each */
@@ -77,8 +86,7 @@ typedef struct Setup {
     EnergyTable compton, pair, rayleigh, fluorescence; /* by material */
     EnergyTable photoelectron;
 
-    float electron_cutoff_mev, step_offset_mev;
-    StepClass step_classes[STEP_CLASS_COUNT];
+    Zone coarse, fine;
     unsigned stopping, water_ratios; /* offsets, by material and leg: MeV/mm at unit density; water's over that */
     EnergyTable deflections;         /* by material, charge and the length of the leg before */
     EnergyTable hard_collisions;     /* by material and charge */

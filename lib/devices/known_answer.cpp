@@ -56,6 +56,7 @@ model::Job full_job() {
     auto grid = std::make_shared<model::Grid>(*job.grid);
     grid->axes[2].edges_mm.back() += 3;
     grid->axes[2].voxel_mm = 0;
+    grid->densities_g_cm3[52] = 0.01F;
     job.grid = grid;
     job.sources.push_back({1, model::Volume{{Particle::electron, 1, 0.1, {}, {}}, {0, 0, 0}, {9, 9, 9}, true}});
     job.physics.magnetic_field_t = {0.3, 0.9, -0.2};

@@ -1,6 +1,9 @@
 // The grid as the kernels read it.
 #include <algorithm>
+#include <array>
 
+#include "physics/fine_zone.hpp"
+#include "physics/multiple_scattering.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
@@ -25,14 +28,66 @@ kernels::GridAxis tabulate_axis(const model::Axis& axis, TableBlock& tables) {
     return tabulated;
 }
 
-/// The density keeps 14 significant bits, rounded to nearest.
+/// The density keeps 13 significant bits, rounded to nearest.
 std::uint32_t cell_of(float density_g_cm3, std::uint32_t medium) {
     return ((std::bit_cast<std::uint32_t>(density_g_cm3) + (MEDIUM_MASK + 1) / 2) & ~MEDIUM_MASK) | medium;
 }
 
+/// Calls `visit` with each voxel's place in the grid's arrays, and its cell.
+template <class Visit>
+void for_each_voxel(Plan& plan, const Visit& visit) {
+    const auto& voxels = plan.layout.voxels;
+    in_parallel(voxels[2], [&](std::size_t z) {
+        for (std::size_t y = 0; y < voxels[1]; ++y) {
+            const std::size_t first = (z * voxels[1] + y) * voxels[0];
+            std::uint32_t* cells = &plan.cells[plan.layout.cell(0, y, z)];
+            for (std::size_t x = 0; x < voxels[0]; ++x) visit(first + x, cells[x]);
+        }
+    });
+}
+
+/// Materials are sorted by how much more than water they scatter for each of their electrons.
+std::uint32_t step_class_of(const Medium& medium) {
+    constexpr std::array<double, STEP_CLASS_COUNT - 1> bounds{1.7, 4.5};
+    const auto scattering = [](const Medium& in) { return MultipleScattering(in, model::Particle::electron, 1).transport_cm2_g() / in.electrons_per_gram; };
+    const double relative = scattering(medium) / scattering(Medium(model::built_in_material("water")));
+    return static_cast<std::uint32_t>(std::ranges::lower_bound(bounds, relative) - bounds.begin());
+}
+
+/// For each of the job's materials, in the coarse zone and in the fine one.
+template <class T>
+using ByMaterialAndZone = std::array<std::array<T, 2>, MATERIAL_MASK + 1>;
+
+ByMaterialAndZone<bool> uses_of(const model::Grid& grid, const std::vector<std::uint8_t>& zones) {
+    ByMaterialAndZone<bool> is_used{};
+    for (std::size_t voxel = 0; voxel < zones.size(); ++voxel) is_used[grid.materials[voxel]][zones[voxel]] = true;
+    return is_used;
+}
+
+/// Lists the media, and returns their bits in a cell. Where the tables cannot number them all, every voxel is fine.
+ByMaterialAndZone<std::uint32_t> list_media(Tabulation& tabulation, std::vector<std::uint8_t>& zones) {
+    auto is_used = uses_of(*tabulation.job.grid, zones);
+    std::size_t count = 0;
+    for (const auto& in_zones : is_used) count += std::ranges::count(in_zones, true);
+    if (count > MATERIAL_MASK + 1) {
+        std::ranges::fill(zones, 1);
+        is_used = uses_of(*tabulation.job.grid, zones);
+    }
+    ByMaterialAndZone<std::uint32_t> bits{};
+    for (std::size_t material = 0; material < is_used.size(); ++material)
+        for (const std::uint32_t zone : {0U, 1U}) {
+            if (!is_used[material][zone]) continue;
+            const Medium medium(tabulation.job.materials[material]);
+            const std::uint32_t step_class = step_class_of(medium);
+            bits[material][zone] = zone * FINE_ZONE | step_class << MATERIAL_BITS | static_cast<std::uint32_t>(tabulation.media.size());
+            tabulation.media.push_back({medium, step_class, zone == 1});
+        }
+    return bits;
+}
+
 }  // namespace
 
-void lay_out_cells(Tabulation& tabulation, const std::vector<std::uint32_t>& step_classes) {
+void lay_out_cells(Tabulation& tabulation) {
     const model::Grid& grid = *tabulation.job.grid;
     Plan& plan = tabulation.plan;
     plan.layout.voxels = {grid.axes[0].count(), grid.axes[1].count(), grid.axes[2].count()};
@@ -47,17 +102,10 @@ void lay_out_cells(Tabulation& tabulation, const std::vector<std::uint32_t>& ste
     in_parallel(plan.layout.voxels[2] + 2, [&](std::size_t z) {
         std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()), cell_of(1, VACUUM_MEDIUM));
     });
-    const auto& voxels = plan.layout.voxels;
-    in_parallel(voxels[2], [&](std::size_t z) {
-        for (std::size_t y = 0; y < voxels[1]; ++y) {
-            const std::size_t first = (z * voxels[1] + y) * voxels[0];
-            std::uint32_t* cells = &plan.cells[plan.layout.cell(0, y, z)];
-            for (std::size_t x = 0; x < voxels[0]; ++x) {
-                const std::uint32_t material = tabulation.materials.number_of[grid.materials[first + x]];
-                cells[x] = cell_of(grid.densities_g_cm3[first + x], step_classes[material] << MATERIAL_BITS | material);
-            }
-        }
-    });
+    const Settings& settings = tabulation.settings;
+    std::vector<std::uint8_t> zones = settings.fine.cutoff_mev < settings.coarse.cutoff_mev ? fine_zone(grid) : std::vector<std::uint8_t>(grid.voxel_count());
+    const auto media = list_media(tabulation, zones);
+    for_each_voxel(plan, [&](std::size_t voxel, std::uint32_t& cell) { cell = cell_of(grid.densities_g_cm3[voxel], media[grid.materials[voxel]][zones[voxel]]); });
 }
 
 }  // namespace bitdose::physics

@@ -17,10 +17,8 @@ namespace {
 
 using kernels::EnergyTable;
 using model::Particle;
-double knob(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; } // TUNING
 
-/// By step class: the most that a material may scatter for each MeV lost, relative to water, and its step.
-constexpr std::array<double, STEP_CLASS_COUNT - 1> most_scattering{1.7, 4.5};
+/// By step class.
 constexpr std::array<double, STEP_CLASS_COUNT> relative_steps{1, 1 / 2.5, 1.0 / 7};
 
 /// Under the cutoff a particle goes straight for this share of its range, which puts the centre of its deposits where
@@ -29,20 +27,6 @@ constexpr double final_straight_share = 0.75;
 
 /// A variant is a material and a charge.
 Particle particle_of(std::size_t variant) { return variant % 2 == 0 ? Particle::electron : Particle::positron; }
-
-double scattering_per_electron(const Medium& medium) {
-    return MultipleScattering(medium, Particle::electron, 1).transport_cm2_g() / medium.electrons_per_gram;
-}
-
-std::vector<std::uint32_t> step_classes_of(const std::vector<Medium>& media, const Medium& water) {
-    const double in_water = scattering_per_electron(water);
-    std::vector<std::uint32_t> classes;
-    for (const Medium& medium : media) {
-        const auto* found = std::ranges::lower_bound(most_scattering, scattering_per_electron(medium) / in_water);
-        classes.push_back(static_cast<std::uint32_t>(found - most_scattering.begin()));
-    }
-    return classes;
-}
 
 /// The mean of 1 - cos(theta) that gives a walk of equal straight steps, each `strength` transport paths long, the true
 /// diffusion constant.
@@ -62,17 +46,19 @@ std::vector<double> stretched(std::vector<double> versines, double mean) {
 /// Tabulates one variant.
 class VariantTables {
 public:
-    VariantTables(Tabulation& tabulation, std::size_t variant, std::uint32_t step_class)
+    VariantTables(Tabulation& tabulation, std::size_t variant)
         : tables_(tabulation.tables),
           setup_(tabulation.plan.setup),
           settings_(tabulation.settings),
           variant_(variant),
           particle_(particle_of(variant)),
-          medium_(tabulation.materials.media[variant / 2]),
-          slowing_(medium_, particle_, settings_),
-          hinge_log_(settings_.hinge_log * relative_steps[step_class]) {}
+          medium_(tabulation.media[variant / 2]),
+          stepping_(medium_.is_fine ? settings_.fine : settings_.coarse),
+          slowing_(medium_, particle_, settings_, stepping_.cutoff_mev) {}
 
-    void write_stopping(const Slowing* water) {
+    void write_stopping() {
+        std::optional<Slowing> water;
+        if (settings_.physics.dose_to_water) water.emplace(Medium(model::built_in_material("water")), particle_, settings_, cutoff_mev());
         const EnergyTable legs{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
         for (std::uint32_t bin = 0; bin < legs.rows && edge_mev(legs, bin) <= settings_.highest_mev * 1.05; ++bin) {
             const double energy_mev = middle_mev(legs, bin);
@@ -87,7 +73,7 @@ public:
                 tables_.write(entry + LEG_FINAL + LEG_LONG, {final_leg});
             };
             write(setup_.stopping, soft / (1 - spread) * cm_per_mm, soft / (1 + spread) * cm_per_mm, final * cm_per_mm);
-            if (water == nullptr) continue;
+            if (!water) continue;
             const double ratio = water->soft_mev_cm2_g(energy_mev) / soft;
             write(setup_.water_ratios, ratio, ratio, final_mev_cm2_g(*water, energy_mev) / final);
         }
@@ -97,12 +83,13 @@ public:
     void write_deflections() {
         std::vector<double> versines;
         for (std::size_t row = 0; row < setup_.deflections.rows; ++row) {
+            if (edge_mev(setup_.deflections, row + 1) < cutoff_mev()) continue;
             const double energy_mev = middle_mev(setup_.deflections, row);
             const MultipleScattering scattering(medium_, particle_, energy_mev);
             // Z (Z + 1) counts the hard knock-ons too, which deflect by themselves (Kawrakow, Med. Phys. 24, 505).
             const double soft_cm2_g = scattering.transport_cm2_g() - medium_.electrons_per_gram * knock_on_transport_cm2(particle_, energy_mev, cutoff_mev());
             const double strength = soft_cm2_g * step_mev(energy_mev) / slowing_.soft_mev_cm2_g(energy_mev);
-            if (row % 2 == 0) versines = scattering.quantiles(-portable::log(1 - hinge_versine(strength)), tail_probabilities());
+            if (row % 2 == 0 || versines.empty()) versines = scattering.quantiles(-portable::log(1 - hinge_versine(strength)), tail_probabilities());
             const double spread = length_spread(energy_mev);
             tables_.write_row(setup_.deflections, 2 * variant_, row, stretched(versines, hinge_versine(strength * (1 - spread))));
             tables_.write_row(setup_.deflections, 2 * variant_ + 1, row, stretched(versines, hinge_versine(strength * (1 + spread))));
@@ -115,7 +102,7 @@ public:
         double most = 0;
         for (std::size_t row = 0; row < table.rows; ++row) {
             const double energy_mev = middle_mev(table, row);
-            const double per_mev = 1 / slowing_.soft_mev_cm2_g(energy_mev);
+            const double per_mev = edge_mev(table, row + 1) < cutoff_mev() ? 0 : 1 / slowing_.soft_mev_cm2_g(energy_mev);
             const double electrons = medium_.electrons_per_gram * per_mev;
             const double knock_on = electrons * knock_on_envelope_cm2(particle_, energy_mev, cutoff_mev());
             const double photon = knock_on + per_mev * bremsstrahlung_envelope_cm2_g(energy_mev);
@@ -149,9 +136,9 @@ public:
 private:
     using Shape = std::array<double, BREMSSTRAHLUNG_WIDTH>;
 
-    [[nodiscard]] double cutoff_mev() const { return settings_.physics.electron_cutoff_mev; }
+    [[nodiscard]] double cutoff_mev() const { return stepping_.cutoff_mev; }
 
-    [[nodiscard]] double step_mev(double energy_mev) const { return hinge_log_ * (energy_mev + settings_.step_offset_mev); }
+    [[nodiscard]] double step_mev(double energy_mev) const { return stepping_.hinge_log * relative_steps[medium_.step_class] * (energy_mev + stepping_.step_offset_mev); }
 
     /// Two lengths, 1 plus and minus this, each half the time, give a step the variance of its soft losses.
     [[nodiscard]] double length_spread(double energy_mev) const {
@@ -183,9 +170,9 @@ private:
     const Settings& settings_;
     std::size_t variant_;
     Particle particle_;
-    const Medium& medium_;
+    const UsedMedium& medium_;
+    const Stepping& stepping_;
     Slowing slowing_;
-    double hinge_log_;
     std::vector<Shape> spectra_;
     std::vector<std::array<double, 3>> collisions_per_mev_;
 };
@@ -194,11 +181,10 @@ void reserve_tables(Tabulation& tabulation) {
     kernels::Setup& setup = tabulation.plan.setup;
     TableBlock& tables = tabulation.tables;
     const Settings& settings = tabulation.settings;
-    const std::size_t material_count = tabulation.materials.media.size();
-    const auto rows = [&](unsigned per_octave) { return energy_rows(settings.physics.electron_cutoff_mev, settings.highest_mev, per_octave); };
-
-    setup.electron_cutoff_mev = static_cast<float>(settings.physics.electron_cutoff_mev);
-    setup.step_offset_mev = static_cast<float>(settings.step_offset_mev);
+    const std::size_t material_count = tabulation.media.size();
+    const bool has_fine = std::ranges::any_of(tabulation.media, &UsedMedium::is_fine);
+    const double lowest_mev = (has_fine ? settings.fine : settings.coarse).cutoff_mev;
+    const auto rows = [&](unsigned per_octave) { return energy_rows(lowest_mev, settings.highest_mev, per_octave); };
     setup.stopping = tables.reserve(material_count << LEG_BITS);
     if (settings.physics.dose_to_water) setup.water_ratios = tables.reserve(material_count << LEG_BITS);
     setup.deflections = tables.reserve(rows(8), 4 * material_count, TAIL_WIDTH);
@@ -206,39 +192,44 @@ void reserve_tables(Tabulation& tabulation) {
     setup.bremsstrahlung = tables.reserve(rows(4), material_count, BREMSSTRAHLUNG_WIDTH);
 }
 
+/// The most tentative hard collisions for each MeV of soft loss, by step class and charge.
+using CollisionRates = std::array<std::array<double, 2>, STEP_CLASS_COUNT>;
+
+double gap_mev(double collisions_per_mev) { return 1 / std::max(collisions_per_mev, 1e-6); }
+
+kernels::Zone zone_of(const Stepping& stepping, const CollisionRates& rates) {
+    const auto step_class = [&](std::size_t index) {
+        const double hinge_log = stepping.hinge_log * relative_steps[index];
+        return kernels::StepClass{static_cast<float>(hinge_log), static_cast<float>(portable::exp(-hinge_log)),
+                                  static_cast<float>(gap_mev(rates[index][0])), static_cast<float>(gap_mev(rates[index][1]))};
+    };
+    return {static_cast<float>(stepping.cutoff_mev), static_cast<float>(stepping.step_offset_mev), step_class(0), step_class(1), step_class(2)};
+}
+
 }  // namespace
 
-std::vector<std::uint32_t> tabulate_electrons(Tabulation& tabulation) {
+void tabulate_electrons(Tabulation& tabulation) {
     reserve_tables(tabulation);
-    const Settings& settings = tabulation.settings;
-    const Medium water(model::built_in_material("water"));
-    std::vector<std::uint32_t> classes = step_classes_of(tabulation.materials.media, water);
-    std::vector<Slowing> in_water;
-    if (settings.physics.dose_to_water) in_water = {{water, particle_of(0), settings}, {water, particle_of(1), settings}};
-
-    std::vector<std::optional<VariantTables>> variants(2 * classes.size());
+    std::vector<std::optional<VariantTables>> variants(2 * tabulation.media.size());
     std::vector<double> most_per_mev(variants.size());
     in_parallel(variants.size(), [&](std::size_t variant) {
-        VariantTables& tables = variants[variant].emplace(tabulation, variant, classes[variant / 2]);
-        tables.write_stopping(in_water.empty() ? nullptr : &in_water[variant % 2]);
+        VariantTables& tables = variants[variant].emplace(tabulation, variant);
+        tables.write_stopping();
         tables.write_deflections();
         tables.find_spectra();
         most_per_mev[variant] = tables.find_hard_collisions();
     });
 
-    std::array<std::array<double, 2>, STEP_CLASS_COUNT> gaps_mev{};
-    gaps_mev.fill({1e6, 1e6});
-    const auto gap_mev = [&](std::size_t variant) -> double& { return gaps_mev[classes[variant / 2]][variant % 2]; };
-    for (std::size_t variant = 0; variant < variants.size(); ++variant)
-        if (most_per_mev[variant] > 0) gap_mev(variant) = std::min(gap_mev(variant), 1 / most_per_mev[variant]);
-    for (std::size_t variant = 0; variant < variants.size(); ++variant) variants[variant]->write_hard_collisions(gap_mev(variant));
-
-    for (std::size_t index = 0; index < STEP_CLASS_COUNT; ++index) {
-        const double hinge_log = settings.hinge_log * relative_steps[index];
-        tabulation.plan.setup.step_classes[index] = {static_cast<float>(hinge_log), static_cast<float>(portable::exp(-hinge_log)),
-                                                     static_cast<float>(gaps_mev[index][0]), static_cast<float>(gaps_mev[index][1])};
-    }
-    return classes;
+    CollisionRates coarse{};
+    CollisionRates fine{};
+    const auto shared_rate = [&](std::size_t variant) -> double& {
+        const UsedMedium& medium = tabulation.media[variant / 2];
+        return (medium.is_fine ? fine : coarse)[medium.step_class][variant % 2];
+    };
+    for (std::size_t variant = 0; variant < variants.size(); ++variant) shared_rate(variant) = std::max(shared_rate(variant), most_per_mev[variant]);
+    for (std::size_t variant = 0; variant < variants.size(); ++variant) variants[variant]->write_hard_collisions(gap_mev(shared_rate(variant)));
+    tabulation.plan.setup.coarse = zone_of(tabulation.settings.coarse, coarse);
+    tabulation.plan.setup.fine = zone_of(tabulation.settings.fine, fine);
 }
 
 }  // namespace bitdose::physics

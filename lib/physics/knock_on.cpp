@@ -61,12 +61,14 @@ double annihilation_envelope_cm2(double energy_mev) {
 double knock_on_transport_cm2(model::Particle particle, double energy_mev, double cutoff_mev) {
     const double lowest = cutoff_mev / energy_mev;
     if (lowest >= highest_share(particle)) return 0;
-    return rutherford_cm2(energy_mev) *
-           integral(portable::log(lowest), portable::log(highest_share(particle)), [&](double log_share) {
-               const double share = std::min(portable::exp(log_share), 1.0);
+    // In t, with ln(share) going as t^3, the points crowd at the top, where a positron's cosine falls steeply.
+    const double top = portable::log(highest_share(particle));
+    const double span = top - portable::log(lowest);
+    return rutherford_cm2(energy_mev) * integral(0, 1, [&](double t) {
+               const double share = std::min(portable::exp(top - span * t * t * t), 1.0);
                const double left_mev = energy_mev * (1 - share);
                const double cosine = std::sqrt((1 - share) * (energy_mev + 2 * electron_mass_mev) / (left_mev + 2 * electron_mass_mev));
-               return over_rutherford(particle, energy_mev, share) / share * (1 - cosine);
+               return over_rutherford(particle, energy_mev, share) / share * (1 - cosine) * 3 * span * t * t;
            });
 }
 

@@ -32,7 +32,7 @@ struct Extent {
 
 using Survey = std::array<Extent, kind_count>;
 
-Survey survey_voxels(const Plan& plan, const std::vector<Medium>& media) {
+Survey survey_voxels(const Plan& plan, const std::vector<UsedMedium>& media) {
     std::vector<double> attenuations_cm2_g;
     for (const Medium& medium : media) {
         const Attenuation mu = attenuation(medium, scattered_mev);
@@ -88,7 +88,7 @@ void write_box(Tabulation& tabulation, std::size_t offset, const VoxelBox& box) 
 
 void tabulate_majorants(Tabulation& tabulation) {
     kernels::Setup& setup = tabulation.plan.setup;
-    Survey survey = survey_voxels(tabulation.plan, tabulation.materials.media);
+    Survey survey = survey_voxels(tabulation.plan, tabulation.media);
     std::vector<VoxelBox> boxes = covering_boxes(std::move(survey[metal].pieces), most_metal_boxes);
     setup.metal_box_count = static_cast<std::uint32_t>(boxes.size());
     const std::vector<VoxelBox> bone_boxes = covering_boxes(std::move(survey[bone].pieces), most_bone_boxes);

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/portable_math.hpp"
 #include "physics/constants.hpp"
 #include "physics/photon_cross_sections.hpp"
 #include "physics/quantiles.hpp"
@@ -27,12 +28,23 @@ const std::vector<double>& versine_points() {
 
 double transfer_mev(double energy_mev, double versine) { return energy_mev * std::sqrt(2 * versine); }
 
+/// Klein and Nishina's cross section (Z. Phys. 52, 853).
+double free_electron_cm2(double energy_mev) {
+    const double k = energy_mev / electron_mass_mev;
+    const double spread = 1 + 2 * k;
+    const double log_over_k = portable::log(spread) / k;
+    return 2 * portable::pi * electron_radius_cm * electron_radius_cm *
+           ((1 + k) / (k * k) * (2 * (1 + k) / spread - log_over_k) + log_over_k / 2 - (1 + 3 * k) / (spread * spread));
+}
+
 void write_attenuations(TableBlock& tables, const EnergyTable& table, std::size_t material, const Medium& medium) {
     for (std::size_t row = 0; row < table.rows; ++row) {
         const Attenuation mu = attenuation(medium, std::max(edge_mev(table, row), 0.001));
         // A row also serves the bin below it, all of which must be able to make a pair.
         const bool makes_pairs = row > 0 && edge_mev(table, row - 1) > pair_threshold_mev;
-        const double compton = mu.compton_cm2_g * cm_per_mm;
+        // Above 1 MeV, XCOM adds up to 0.6% for radiative corrections and double Compton scattering. Their photons are not
+        // made here, so their cross section is left out too, as it is by default in EGSnrc.
+        const double compton = std::min(mu.compton_cm2_g, medium.electrons_per_gram * free_electron_cm2(edge_mev(table, row))) * cm_per_mm;
         const double pair = compton + (makes_pairs ? mu.pair_cm2_g * cm_per_mm : 0);
         const double photoelectric = pair + mu.photoelectric_cm2_g * cm_per_mm;
         tables.write_row(table, material, row, {compton, pair, photoelectric, photoelectric + mu.rayleigh_cm2_g * cm_per_mm});
@@ -103,7 +115,7 @@ void write_rows(TableBlock& tables, const EnergyTable& table, std::size_t materi
 void tabulate_photons(Tabulation& tabulation) {
     kernels::Setup& setup = tabulation.plan.setup;
     TableBlock& tables = tabulation.tables;
-    const std::vector<Medium>& media = tabulation.materials.media;
+    const std::vector<UsedMedium>& media = tabulation.media;
     const double cutoff_mev = tabulation.settings.physics.photon_cutoff_mev;
     const double highest_mev = tabulation.settings.highest_mev;
     // A source may start photons under the cutoff, and they fly by their own cross sections.

@@ -2,26 +2,10 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include <array>
-
 #include "model/float_mode.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
-namespace {
-
-UsedMaterials used_materials(const model::Job& job) {
-    std::array<bool, MATERIAL_MASK + 1> is_used{};
-    for (const std::uint8_t material : job.grid->materials) is_used[material] = true;
-    UsedMaterials used;
-    for (std::size_t material = 0; material < job.materials.size(); ++material) {
-        used.number_of.push_back(static_cast<std::uint32_t>(used.media.size()));
-        if (is_used[material]) used.media.emplace_back(job.materials[material]);
-    }
-    return used;
-}
-
-}  // namespace
 
 void in_parallel(std::size_t task_count, const std::function<void(std::size_t)>& task) {
     tbb::parallel_for(std::size_t{0}, task_count, [&](std::size_t index) {
@@ -33,7 +17,7 @@ void in_parallel(std::size_t task_count, const std::function<void(std::size_t)>&
 std::shared_ptr<const Plan> make_plan(const model::Job& job) {
     const StrictFloatMode strict;
     auto plan = std::make_shared<Plan>();
-    Tabulation tabulation{job, settings_for(job), used_materials(job), *plan, {}};
+    Tabulation tabulation{job, settings_for(job), *plan};
     const Settings& settings = tabulation.settings;
 
     plan->quantum_mev = settings.quantum_mev;
@@ -42,8 +26,9 @@ std::shared_ptr<const Plan> make_plan(const model::Job& job) {
     plan->setup.roulette_mev = static_cast<float>(settings.roulette_mev);
     plan->setup.roulette_weight = static_cast<float>(settings.roulette_weight);
 
+    lay_out_cells(tabulation);
     tabulate_field(tabulation);
-    lay_out_cells(tabulation, tabulate_electrons(tabulation));
+    tabulate_electrons(tabulation);
     tabulate_photons(tabulation);
     tabulate_majorants(tabulation);
     tabulate_sources(tabulation);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "model/errors.hpp"
 #include "model/portable_math.hpp"
@@ -11,7 +12,6 @@
 
 namespace bitdose::physics {
 namespace {
-double knob(const char* name, double value) { const char* t = std::getenv(name); return t ? std::atof(t) : value; } // TUNING
 
 /// The sources together. Means are over histories.
 struct SourceSummary {
@@ -21,6 +21,7 @@ struct SourceSummary {
     double mean_weighted_mev = 0;
     double mean_weight = 0;
     bool has_positrons = false;
+    bool has_slanting_charged = false;  ///< a beam more than 11 degrees from every axis of the grid
     double narrowest_charged_mm = std::numeric_limits<double>::infinity();
 
     void note_extremes(model::Particle particle, double energy_mev, double weight) {
@@ -52,6 +53,8 @@ struct SourceSummary {
     void add(const model::Beam& beam, double share) {
         add(beam.emission, share);
         if (beam.emission.particle == model::Particle::photon) return;
+        const model::Vector& direction = beam.source_distance_mm > 0 ? beam.axis : beam.direction;
+        if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; })) has_slanting_charged = true;
         for (std::size_t side = 0; side < 2; ++side)
             narrowest_charged_mm = std::min(narrowest_charged_mm, beam.field_mm[side] + 2 * beam.spot_sigma_mm[side]);
     }
@@ -93,25 +96,53 @@ double resolution_mm(const model::Grid& grid) {
     return thinnest_mm * densest_g_cm3;
 }
 
+/// Such as lead or gold, which send most slow electrons back.
+bool has_heavy_metal(const model::Job& job) {
+    constexpr double heavy_atomic_number = 40;
+    for (std::size_t index = 0; index < job.materials.size(); ++index) {
+        const model::Material& material = job.materials[index];
+        const double mean_atomic_number = std::inner_product(material.mass_fractions.begin(), material.mass_fractions.end(), material.atomic_numbers.begin(), 0.0);
+        if (mean_atomic_number > heavy_atomic_number && std::ranges::count(job.grid->materials, index) > 0) return true;
+    }
+    return false;
+}
+
 /// An electron of 200 keV goes 0.45 mm in water, and range goes as energy to the 5/3: the cutoff keeps that share of
-/// a voxel. Slow beams need more of their path followed than that.
-double default_electron_cutoff_mev(const SourceSummary& sources, double resolution_mm) {
-    double cutoff_mev = 0.2 * portable::pow(std::min(resolution_mm, 1.0), 0.6);
+/// a voxel. Slow beams need more of their path followed than that, and so does backscatter from heavy metal.
+double default_electron_cutoff_mev(const model::Job& job, const SourceSummary& sources, double resolution_mm) {
+    double cutoff_mev = 0.2 * portable::pow(std::min(has_heavy_metal(job) ? resolution_mm / 3 : resolution_mm, 1.0), 0.6);
     cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, sources.highest_photon_mev / 2));
     return std::max(cutoff_mev, 0.01);
 }
 
-/// A step takes a tenth of the energy, but spans no more than ten voxels. It is shorter under a narrow charged beam,
-/// whose spread comes from its first few deflections, and under a slow one, which a long step would turn too far.
-double default_hinge_log(const SourceSummary& sources, double resolution_mm, double top_mev) {
+/// A step takes a tenth of the energy plus six times the cutoff, within the limits that docs/methods.md explains.
+Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double cutoff_mev, double step_scale) {
     constexpr double water_mev_per_mm = 0.2;
+    constexpr double longest_beam_step_mm = 4;
+    const double beam_mev = sources.highest_charged_mev;
+    const bool is_charged = beam_mev > sources.highest_photon_mev / 2;
+    // Under a slanting beam, the first step or two decide who leaves through the surface.
+    const double slant = sources.has_slanting_charged ? 0.5 : 1;
+    double offset_mev = 6 * cutoff_mev;
+
+    // Fine voxels shorten all steps. So does a narrow beam, whose spread comes from its first few deflections.
     double longest_mev = water_mev_per_mm * std::clamp(sources.narrowest_charged_mm / 2, resolution_mm, 10 * resolution_mm);
-    if (const double beam_mev = sources.highest_charged_mev; beam_mev > sources.highest_photon_mev / 2) {
-        // Over one transport path, an electron in water loses about 0.43 (p beta c)^2 per MeV. This is 3.5% of that.
+    if (is_charged) {
+        // And a slow one. Over one transport path in water, an electron loses about 0.43 (p beta c)^2 per MeV; this is
+        // 3.5% of that.
         const double p_beta_mev = beam_mev * (beam_mev + 2 * electron_mass_mev) / (beam_mev + electron_mass_mev);
-        longest_mev = std::min(longest_mev, 0.015 * p_beta_mev * p_beta_mev);
+        longest_mev = std::min(longest_mev, slant * 0.015 * p_beta_mev * p_beta_mev);
     }
-    return std::clamp(longest_mev / top_mev, 0.01, knob("ALPHA", 0.1));
+    double hinge_log = std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, 0.1);
+
+    // A fast beam's sharp edges need its first steps short, but not its last.
+    const double last_mev = hinge_log * (cutoff_mev + offset_mev);
+    const double first_mev = std::max(slant * water_mev_per_mm * longest_beam_step_mm, 2 * last_mev);
+    if (is_charged && hinge_log * (beam_mev + offset_mev) > first_mev) {
+        hinge_log = (first_mev - last_mev) / (beam_mev - cutoff_mev);
+        offset_mev = last_mev / hinge_log - cutoff_mev;
+    }
+    return {cutoff_mev, step_scale * hinge_log, offset_mev};
 }
 
 }  // namespace
@@ -127,7 +158,7 @@ Settings settings_for(const model::Job& job) {
 
     Settings settings{.physics = job.physics};
     model::Physics& physics = settings.physics;
-    if (physics.electron_cutoff_mev == 0) physics.electron_cutoff_mev = default_electron_cutoff_mev(sources, resolution);
+    if (physics.electron_cutoff_mev == 0) physics.electron_cutoff_mev = default_electron_cutoff_mev(job, sources, resolution);
     if (physics.photon_cutoff_mev == 0) physics.photon_cutoff_mev = std::clamp(source_mev / 20, 0.001, 0.03);
 
     settings.highest_mev = source_mev + (sources.has_positrons ? 2 * electron_mass_mev : 0);
@@ -135,12 +166,14 @@ Settings settings_for(const model::Job& job) {
     std::frexp(sources.highest_weighted_mev, &exponent);
     settings.quantum_mev = std::ldexp(1.0, exponent - 24);
 
-    settings.step_offset_mev = knob("OFFSET", 6) * physics.electron_cutoff_mev;
-    settings.hinge_log = physics.step_scale * default_hinge_log(sources, resolution, source_mev + settings.step_offset_mev);
+    // An electron of 20 keV crosses 8 mm of air.
+    const double gas_cutoff_mev = std::min(physics.electron_cutoff_mev, std::clamp(source_mev / 20, 0.01, 0.02));
+    settings.coarse = stepping_for(sources, resolution, physics.electron_cutoff_mev, physics.step_scale);
+    settings.fine = stepping_for(sources, resolution, gas_cutoff_mev, physics.step_scale);
 
     if (physics.variance_reduction) {
-        settings.roulette_mev = std::min(knob("RSHARE", 1) * sources.mean_weighted_mev, knob("RMEV", 2) * sources.mean_weight);
-        settings.roulette_weight = knob("RWEIGHT", 16) * sources.mean_weight;
+        settings.roulette_mev = std::min(sources.mean_weighted_mev, 2 * sources.mean_weight);
+        settings.roulette_weight = 16 * sources.mean_weight;
     }
     return settings;
 }

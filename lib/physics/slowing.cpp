@@ -9,10 +9,9 @@
 
 namespace bitdose::physics {
 
-Slowing::Slowing(const Medium& medium, model::Particle particle, const Settings& settings)
+Slowing::Slowing(const Medium& medium, model::Particle particle, const Settings& settings, double cutoff_mev)
     : rows_(energy_rows(0.0011, settings.highest_mev * 1.1, 8)) {
     const CollisionLoss collisions(medium);
-    const double cutoff_mev = settings.physics.electron_cutoff_mev;
     for (std::size_t row = 0; row < rows_.rows; ++row) {
         const double energy_mev = edge_mev(rows_, row);
         const BremsstrahlungSpectrum spectrum(medium, particle, energy_mev);

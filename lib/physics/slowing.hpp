@@ -12,7 +12,7 @@ namespace bitdose::physics {
 
 class Slowing {
 public:
-    Slowing(const Medium& medium, model::Particle particle, const Settings& settings);
+    Slowing(const Medium& medium, model::Particle particle, const Settings& settings, double cutoff_mev);
 
     /// Collisions and photons under their cutoffs. Under the electron cutoff, all losses.
     [[nodiscard]] double soft_mev_cm2_g(double energy_mev) const { return at(energy_mev, &Node::soft_mev_cm2_g); }

@@ -64,7 +64,7 @@ public:
         source_.half_y_mm = without_crumbs(half_y_mm);
         source_.spot_x_mm = without_crumbs(beam.spot_sigma_mm[0]);
         source_.spot_y_mm = without_crumbs(beam.spot_sigma_mm[1]);
-        source_.strip_count = static_cast<std::uint32_t>(std::clamp(beam.field_mm[0] / (std::getenv("STRIP") ? std::atof(std::getenv("STRIP")) : strip_mm), 1.0, 128.0));
+        source_.strip_count = static_cast<std::uint32_t>(std::clamp(beam.field_mm[0] / strip_mm, 1.0, 128.0));
         if (beam.source_distance_mm == 0) return;
 
         const double distance_mm = std::max(beam.source_distance_mm, 1e-9);

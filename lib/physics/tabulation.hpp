@@ -16,31 +16,31 @@ namespace bitdose::physics {
 
 inline constexpr double cm_per_mm = 0.1;
 
-/// The materials that some voxel holds, numbered afresh.
-struct UsedMaterials {
-    std::vector<Medium> media;
-    std::vector<std::uint32_t> number_of;  ///< by the job's number
+/// A material that some voxel holds, in one zone.
+struct UsedMedium : Medium {
+    std::uint32_t step_class = 0;
+    bool is_fine = false;
 };
 
 struct Tabulation {
     const model::Job& job;
     Settings settings;
-    UsedMaterials materials;
     Plan& plan;
-    TableBlock tables;
+    std::vector<UsedMedium> media{};  ///< by their numbers in the tables
+    TableBlock tables{};
 };
 
 /// Runs the tasks, numbered from 0, on any threads, each in the strict floating-point mode.
 void in_parallel(std::size_t task_count, const std::function<void(std::size_t)>& task);
 
-/// Returns each material's step class.
-std::vector<std::uint32_t> tabulate_electrons(Tabulation& tabulation);
+/// Comes first, and finds the media.
+void lay_out_cells(Tabulation& tabulation);
 
 void tabulate_field(Tabulation& tabulation);
+void tabulate_electrons(Tabulation& tabulation);
 void tabulate_photons(Tabulation& tabulation);
-void lay_out_cells(Tabulation& tabulation, const std::vector<std::uint32_t>& step_classes);
 
-/// Needs the photon tables and the cells.
+/// Needs the photon tables.
 void tabulate_majorants(Tabulation& tabulation);
 
 void tabulate_sources(Tabulation& tabulation);

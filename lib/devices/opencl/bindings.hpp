@@ -20,6 +20,8 @@ auto with_error_codes(Calls calls) {
     }
 }
 
+inline bool is_processor(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
+
 /// One device, ready to run the kernels. Every transfer on its queue blocks, so host memory is never left in use.
 struct Connection {
     cl::Device device;

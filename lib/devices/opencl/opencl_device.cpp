@@ -33,8 +33,9 @@ std::string build_flags(const cl::Device& device, const OpenOptions& options) {
     if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
         flags += " -cl-fp32-correctly-rounded-divide-sqrt";
     if (options.allows_wide_atomics && has_extension(device, "cl_khr_int64_base_atomics")) flags += " -DWIDE_ATOMICS";
+    if (!is_processor(device)) flags += " -DPLAIN_KERNEL";
     // Four work-groups then fit on a multiprocessor, which gains more than the spills lose.
-    if (has_extension(device, "cl_nv_compiler_options")) flags += std::string(" -cl-nv-maxrregcount=") + (std::getenv("REGS") ? std::getenv("REGS") : "64");
+    if (has_extension(device, "cl_nv_compiler_options")) flags += " -cl-nv-maxrregcount=64";
     if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS"); // TUNING
     return flags + " " + options.extra_build_flags;
 }
@@ -215,7 +216,7 @@ FoundDevice describe(const cl::Platform& platform, const cl::Device& device) {
             platform.getInfo<CL_PLATFORM_NAME>() + " " + device.getInfo<CL_DRIVER_VERSION>() + ", " +
                 std::to_string(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) + " compute units, " +
                 std::to_string(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() >> 20U) + " MiB",
-            (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0,
+            is_processor(device),
             [device](const OpenOptions& options) -> std::unique_ptr<CheckableDevice> {
                 return with_error_codes([&] { return std::make_unique<OpenclDevice>(device, options); });
             }};

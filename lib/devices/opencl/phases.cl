@@ -5,10 +5,10 @@
 #define FLIGHT_STEPS 12
 #endif
 #ifndef LEG_STEPS
-#define LEG_STEPS 16
+#define LEG_STEPS 24
 #endif
 #ifndef VOXEL_STEPS
-#define VOXEL_STEPS 4
+#define VOXEL_STEPS 2
 #endif
 #define COLLISION_STEPS 4
 

@@ -16,10 +16,10 @@
 #define PHASE_END (STACK_COUNT + 2u)
 
 #ifndef ELECTRON_FILL
-#define ELECTRON_FILL 3
+#define ELECTRON_FILL 5
 #endif
 #ifndef FLIGHT_FILL
-#define FLIGHT_FILL 3
+#define FLIGHT_FILL 5
 #endif
 
 typedef struct Phase {
@@ -81,38 +81,57 @@ INLINE void serve(const World* world, Sink* sink, const Launch* launch, __global
         resume_parked(sink, parked[parked_index]);
 }
 
-__kernel void transport(Setup setup, Sweep sweep, Launch launch, __global const Source* restrict sources,
-                        __global const uint* restrict tables, __global const uint* restrict cells,
-                        __global ulong* tally, __global ulong* ledgers, __global Counters* counters,
-                        __global Backlog* backlogs, __global Record* records, __global const Record* restrict parked,
-                        __global Record* spilled) {
-    __local Backlog backlog;
-    __local Phase shared_phase;
+#define TRANSPORT_PARAMETERS                                                                              \
+    Setup setup, Sweep sweep, Launch launch, __global const Source *restrict sources,                     \
+        __global const uint *restrict tables, __global const uint *restrict cells, __global ulong *tally, \
+        __global ulong *ledgers, __global Counters *counters, __global Backlog *backlogs,                 \
+        __global Record *records, __global const Record *restrict parked, __global Record *spilled
+#define TRANSPORT_ARGUMENTS setup, sweep, launch, sources, tables, cells, tally, ledgers, counters, backlogs, records, parked, spilled
+
+INLINE void run_phases(TRANSPORT_PARAMETERS, __local Backlog* backlog, __local Phase* shared_phase) {
     const size_t group = get_group_id(0);
     const int leads = get_local_id(0) == 0;
     const World world = {setup, sweep, sources, tables, cells, launch.first_cell, launch.cell_count};
-    Sink sink = {tally, launch.first_cell, launch.cell_count, launch.first_batch, &backlog,
+    Sink sink = {tally, launch.first_cell, launch.cell_count, launch.first_batch, backlog,
                  records + group * (STACK_COUNT * STACK_DEPTH + HELD_COUNT) * group_size(), spilled, counters, {0}};
 
-    if (leads) backlog = backlogs[group];
+    if (leads) *backlog = backlogs[group];
     Phase phase;
     do {
-        if (leads) shared_phase = next_phase(&backlog, &launch, counters);
+        if (leads) *shared_phase = next_phase(backlog, &launch, counters);
         barrier(CLK_LOCAL_MEM_FENCE);
-        phase = shared_phase;
+        phase = *shared_phase;
         serve(&world, &sink, &launch, parked, phase);
         barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     } while (phase.kind != PHASE_END);
 
     if (leads) {
-        backlogs[group] = backlog;
-        for (uint stack = 0u; stack < STACK_COUNT; ++stack) atomic_add(&counters->waiting, (uint)backlog_in(&backlog, stack));
+        backlogs[group] = *backlog;
+        for (uint stack = 0u; stack < STACK_COUNT; ++stack) atomic_add(&counters->waiting, (uint)backlog_in(backlog, stack));
     }
     __global ulong* ledger = ledgers + group % LEDGER_COPIES * LEDGER_ENTRIES;
 #pragma unroll
     for (uint entry = 0u; entry < LEDGER_ENTRIES; ++entry)
         if (sink.ledger[entry] != 0) add_atomically(ledger + entry, sink.ledger[entry]);
 }
+
+__kernel void transport(TRANSPORT_PARAMETERS) {
+    __local Backlog backlog;
+    __local Phase phase;
+    run_phases(TRANSPORT_ARGUMENTS, &backlog, &phase);
+}
+
+#ifdef PLAIN_KERNEL
+/* The same for the commonest jobs, with the other paths compiled away: a GPU gains a tenth from the freed registers. */
+__kernel void transport_plain(TRANSPORT_PARAMETERS) {
+    __local Backlog backlog;
+    __local Phase phase;
+    setup.is_uneven = 0u;
+    setup.has_field = 0u;
+    setup.scores_water = 0u;
+    run_phases(TRANSPORT_ARGUMENTS, &backlog, &phase);
+}
+#endif
 
 /* Adds complete batches to the chunk's sums and 128-bit sums of squares, and clears them. */
 __kernel void fold(uint cell_count, uint batch_count, __global ulong* tally, __global ulong* sums, __global ulong2* squares) {

@@ -24,6 +24,9 @@ struct Sink {
 };
 
 INLINE void add_to_tally(Sink* sink, Mask live, Word batch, Word cell, Word quanta) {
+#ifdef NO_TALLY
+    live = live && quanta == 0x7FFFFFFF; // TUNING
+#endif
     if (live) add_atomically(sink->tally + ((batch - sink->first_batch) * sink->cell_count + (cell - sink->first_cell)), quanta);
 }
 

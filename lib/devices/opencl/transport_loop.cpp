@@ -93,11 +93,13 @@ private:
         launch_.phase_limit = static_cast<std::uint32_t>(std::clamp(loop_.phases_per_group_ * group_count_, 1.0, 1e9));
         Counters counters{next_block_, next_parked, 0, 0, 0};
         connection.write(loop_.counters_, &counters, 1);
-        set_arguments(loop_.kernel_, residence_.plan->setup, sweep_, launch_, residence_.sources, residence_.tables, residence_.cells,
+        const kernels::Setup& setup = residence_.plan->setup;
+        cl::Kernel& kernel = (setup.is_uneven | setup.has_field | setup.scores_water) == 0 ? loop_.plain_kernel_ : loop_.kernel_;
+        set_arguments(kernel, setup, sweep_, launch_, residence_.sources, residence_.tables, residence_.cells,
                       residence_.tally, loop_.ledgers_, loop_.counters_, loop_.backlogs_, loop_.records_, loop_.parked_, loop_.spilled_);
 
         const auto start = std::chrono::steady_clock::now();
-        connection.queue.enqueueNDRangeKernel(loop_.kernel_, cl::NullRange, std::size_t{group_count_} * loop_.group_size_, loop_.group_size_);
+        connection.queue.enqueueNDRangeKernel(kernel, cl::NullRange, std::size_t{group_count_} * loop_.group_size_, loop_.group_size_);
         connection.read(loop_.counters_, &counters, 1);
         const double elapsed_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         if (std::getenv("TRACE")) std::fprintf(stderr, "launch %.2f ms phases %u spilled %u waiting %u\n", elapsed_s * 1e3, counters.phases, counters.spilled, counters.waiting); // TUNING
@@ -137,8 +139,9 @@ private:
 TransportLoop::TransportLoop(const Connection& connection, std::uint32_t work_group, std::uint64_t memory_bytes)
     : connection_(connection), kernel_(connection.program, "transport") {
     const cl::Device& device = connection.device;
-    const bool is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) == 0;
-    const std::size_t largest = kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device);
+    const bool is_gpu = !is_processor(device);
+    plain_kernel_ = is_gpu ? cl::Kernel(connection.program, "transport_plain") : kernel_;
+    const std::size_t largest = std::min(kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device), plain_kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
     const std::uint64_t affordable_items = memory_bytes / work_item_bytes;
     group_size_ = work_group;
     if (group_size_ == 0) group_size_ = static_cast<std::uint32_t>(std::min<std::uint64_t>({is_gpu ? 256U : 32U, largest, affordable_items}));
