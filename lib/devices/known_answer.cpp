@@ -13,8 +13,8 @@ using model::Particle;
 
 // These change only together with the physics version.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
-constexpr std::string_view plain_job_hash = "7c913a85b65002db1253027b4c6bfd9c";
-constexpr std::string_view full_job_hash = "cf1c87b6b6813846c34c661c2e3a9e93";
+constexpr std::string_view plain_job_hash = "0b3b417a55acfeb827f49673a5cbcb8a";
+constexpr std::string_view full_job_hash = "307fbccd395d76f9132556c082cce7a9";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
