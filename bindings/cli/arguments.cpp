@@ -92,6 +92,7 @@ std::optional<Arguments> parse_arguments(const std::string& program, int count, 
                                           std::to_string(bitdose_physics_version()));
     app.footer("Exit status: 0 done, 1 a check failed, 2 bad input, 3 any other error.");
     app.require_subcommand(1);
+    app.allow_windows_style_options(false);  // a path may begin with a slash there too
     add_run(app, arguments);
     add_other_commands(app, arguments);
     try {
