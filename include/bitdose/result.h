@@ -61,7 +61,7 @@ BITDOSE_API int32_t bitdose_result_share(bitdose_share* share, const bitdose_res
                                          bitdose_error* error);
 
 /* The exact sums of a part, even the only one, as bytes in a versioned format. `byte_count` receives their number;
-   with `bytes` NULL, nothing else is done. */
+   it does so even if `capacity` is too small, and with `bytes` NULL nothing else is done. */
 BITDOSE_API int32_t bitdose_result_save_part(uint8_t* bytes, uint64_t capacity, uint64_t* byte_count,
                                              const bitdose_result* result, bitdose_error* error);
 

@@ -12,6 +12,8 @@ target_include_directories(bitdose PUBLIC
 set_target_properties(bitdose PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/bitdose.map)
 target_link_options(bitdose PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/bitdose.map")
+# oneTBB's threads outlive each engine, so a host that unloads the library, as Mono does at its exit, would crash.
+target_link_options(bitdose PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>)
 
 install(TARGETS bitdose EXPORT bitdose_targets)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/bitdose TYPE INCLUDE)
