@@ -1,0 +1,122 @@
+using System;
+using System.Collections.Generic;
+
+namespace Bitdose
+{
+    /// <summary>A job read from a JSON file.</summary>
+    public sealed unsafe class JobFile : BaseJob
+    {
+        private readonly Native.JobFileHandle file;
+        private readonly Native.JobHandle job = new Native.JobHandle();
+
+        internal JobFile(Native.JobFileHandle handle)
+        {
+            file = handle;
+            job.Borrow(Native.JobFileJob(file), file);
+        }
+
+        internal override Native.JobHandle Handle => job;
+
+        public static JobFile Read(string path)
+        {
+            Native.JobFileRead(out Native.JobFileHandle file, Native.Utf8(path, nameof(path)));
+            return new JobFile(file);
+        }
+
+        /// <summary>The job that a part file belongs to.</summary>
+        public static JobFile OfPart(string path)
+        {
+            Native.PartReadJob(out Native.JobFileHandle file, Native.Utf8(path, nameof(path)));
+            return new JobFile(file);
+        }
+
+        /// <summary>Replaces "histories", "seed", "uncertainty_percent" or a physics key, as if typed there.</summary>
+        public void Set(string key, string value) =>
+            Native.JobFileSet(file, Native.Utf8(key, nameof(key)), Native.Utf8(value, nameof(value)));
+
+        public RunOptions RunOptions()
+        {
+            var raw = Native.RunOptions.Initial();
+            Native.JobFileRunOptions(ref raw, file);
+            double target = raw.uncertainty_percent;
+            return new RunOptions { Histories = raw.histories, Seed = raw.seed, UncertaintyPercent = target };
+        }
+
+        public Grid Grid()
+        {
+            var raw = Native.Grid.Initial();
+            Native.JobFileGrid(ref raw, file);
+            using (file.Hold()) return Bitdose.Grid.Read(raw);
+        }
+
+        /// <summary>By their numbers in the grid.</summary>
+        public IReadOnlyList<Material> Materials()
+        {
+            using (file.Hold()) return Native.Listed(MaterialAt);
+        }
+
+        /// <summary>What the user should be told, such as how many CT numbers were clamped.</summary>
+        public IReadOnlyList<string> Notes()
+        {
+            using (file.Hold()) return Native.Listed(index => Native.Text(Native.JobFileNote(file, index)));
+        }
+
+        /// <summary>Throws, before a run, what would stop WriteDose.</summary>
+        public void CheckDosePath(string path) => Native.DoseCheckPath(Native.Utf8(path, nameof(path)), file);
+
+        /// <summary>Writes NAME.mha or NAME.3ddose, with the uncertainty and NAME.record.json.</summary>
+        public void WriteDose(string path, Result result) =>
+            Native.DoseWrite(Native.Utf8(path, nameof(path)), file, Native.Required(result, nameof(result)).Handle);
+
+        public void CheckPartPath(string path) => Native.PartCheckPath(Native.Utf8(path, nameof(path)), file);
+
+        public void WritePart(string path, Result result) =>
+            Native.PartWrite(Native.Utf8(path, nameof(path)), file, Native.Required(result, nameof(result)).Handle);
+
+        public override void Dispose()
+        {
+            job.Dispose();
+            file.Dispose();
+        }
+
+        private Material MaterialAt(uint index)
+        {
+            var raw = Native.Material.Initial();
+            var error = new Native.Error();
+            return Native.JobFileMaterial(ref raw, file, index, ref error) == Native.Ok ? Material.Read(raw) : null;
+        }
+    }
+
+    /// <summary>A NAME.record.json, from which the same dose can be computed again.</summary>
+    public sealed class Record : IDisposable
+    {
+        private readonly Native.RecordHandle record;
+
+        public Record(string path) { Native.RecordRead(out record, Native.Utf8(path, nameof(path))); }
+
+        /// <summary>Throws Status.Mismatch if an input file, the job or the physics version differs.</summary>
+        public JobFile Job()
+        {
+            Native.RecordJob(out Native.JobFileHandle file, record);
+            return new JobFile(file);
+        }
+
+        /// <summary>Throws Status.Mismatch unless this dose, and the dose files, are as recorded.</summary>
+        public void Check(Result result) => Native.RecordCheck(record, Native.Required(result, nameof(result)).Handle);
+
+        public void Dispose() => record.Dispose();
+    }
+
+    /// <summary>A run resumes from what the file held when it was opened, and keeps its state there.</summary>
+    public sealed class CheckpointFile : IDisposable
+    {
+        internal readonly Native.CheckpointFileHandle Handle;
+
+        public CheckpointFile(string path) { Native.CheckpointFileOpen(out Handle, Native.Utf8(path, nameof(path))); }
+
+        /// <summary>Deletes the file. Call it once the result is safely stored.</summary>
+        public void Remove() => Native.CheckpointFileRemove(Handle);
+
+        public void Dispose() => Handle.Dispose();
+    }
+}

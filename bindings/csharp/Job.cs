@@ -1,0 +1,90 @@
+using System;
+using System.Text;
+
+namespace Bitdose
+{
+    public enum DoseTo { Medium = Native.DoseToMedium, Water = Native.DoseToWater }
+
+    /// <summary>A job's settings. A cutoff of 0 is chosen from the job.</summary>
+    public sealed class Physics
+    {
+        public double[] MagneticFieldT { get; set; } = new double[3];
+        public double ElectronCutoffMev { get; set; }
+        public double PhotonCutoffMev { get; set; }
+        public double StepScale { get; set; } = 1;
+        public DoseTo DoseTo { get; set; }
+        public bool VarianceReduction { get; set; } = true;
+    }
+
+    /// <summary>What an engine runs: a Job or a JobFile. Changed by one thread at a time.</summary>
+    public abstract unsafe class BaseJob : IDisposable
+    {
+        internal BaseJob() { }
+
+        internal abstract Native.JobHandle Handle { get; }
+
+        public string Hash()
+        {
+            var digits = new byte[33];
+            Native.JobHash(digits, (ulong)digits.Length, Handle);
+            return Encoding.ASCII.GetString(digits, 0, digits.Length - 1);
+        }
+
+        /// <summary>The settings that a run would use.</summary>
+        public Physics ResolvedPhysics()
+        {
+            var raw = Native.Physics.Initial();
+            Native.JobResolvedPhysics(ref raw, Handle);
+            return new Physics
+            {
+                MagneticFieldT = Native.Copy<double>(raw.magnetic_field_t, 3),
+                ElectronCutoffMev = raw.electron_cutoff_mev,
+                PhotonCutoffMev = raw.photon_cutoff_mev,
+                StepScale = raw.step_scale,
+                DoseTo = (DoseTo)raw.dose_to,
+                VarianceReduction = raw.variance_reduction != 0,
+            };
+        }
+
+        public abstract void Dispose();
+    }
+
+    /// <summary>A job built from arrays, which it copies. It may be changed once a run has started.</summary>
+    public sealed unsafe class Job : BaseJob
+    {
+        private readonly Native.JobHandle job;
+
+        public Job() { Native.JobCreate(out job); }
+
+        internal override Native.JobHandle Handle => job;
+
+        /// <summary>Returns its number in Grid.Materials: 0 for the first.</summary>
+        public byte AddMaterial(Material material) => Native.Required(material, nameof(material)).AddTo(job);
+
+        /// <summary>Add the materials first.</summary>
+        public void SetGrid(Grid grid) => Native.Required(grid, nameof(grid)).SetIn(job);
+
+        public void SetPhysics(Physics physics)
+        {
+            var raw = Native.Physics.Initial();
+            Native.Required(physics, nameof(physics));
+            Native.Store(physics.MagneticFieldT, raw.magnetic_field_t, 3, nameof(physics.MagneticFieldT));
+            raw.electron_cutoff_mev = physics.ElectronCutoffMev;
+            raw.photon_cutoff_mev = physics.PhotonCutoffMev;
+            raw.step_scale = physics.StepScale;
+            raw.dose_to = (int)physics.DoseTo;
+            raw.variance_reduction = physics.VarianceReduction ? 1 : 0;
+            Native.JobSetPhysics(job, ref raw);
+        }
+
+        public void AddBeam(Emission emission, Beam beam) => Native.Required(emission, nameof(emission))
+            .Pinned((ref Native.Emission raw) => Native.Required(beam, nameof(beam)).AddTo(job, ref raw));
+
+        public void AddVolume(Emission emission, Volume volume) => Native.Required(emission, nameof(emission))
+            .Pinned((ref Native.Emission raw) => Native.Required(volume, nameof(volume)).AddTo(job, ref raw));
+
+        public void AddParticles(ParticleList particles) => Native.Required(particles, nameof(particles)).AddTo(job);
+
+        public override void Dispose() => job.Dispose();
+    }
+}

@@ -1,0 +1,21 @@
+!> Monte Carlo radiation dose in voxels, equal to the bit on any mix of devices.
+!>
+!> Describe a bitdose_job, create a bitdose_engine, start a bitdose_run and read its bitdose_result. Units are
+!> millimetres, MeV (kinetic), g/cm3, tesla, degrees and gray. Files are in the module bitdose_clinic.
+module bitdose
+    use bitdose_calls, only: bitdose_error
+    use bitdose_engines
+    use bitdose_handles, only: bitdose_checkpoint_procedure, bitdose_log_procedure, bitdose_progress_procedure
+    use bitdose_jobs
+    use bitdose_phantom, only: bitdose_built_in_materials, bitdose_grid, bitdose_material, bitdose_material_named
+    use bitdose_raw, only: bitdose_progress => raw_progress, bitdose_summary => raw_summary, &
+        BITDOSE_OK, BITDOSE_BAD_INPUT, BITDOSE_FAILED, BITDOSE_NO_DEVICE, BITDOSE_OUT_OF_MEMORY, BITDOSE_CANCELLED, &
+        BITDOSE_MISMATCH, BITDOSE_ELECTRON, BITDOSE_PHOTON, BITDOSE_POSITRON, BITDOSE_DOSE_TO_MEDIUM, &
+        BITDOSE_DOSE_TO_WATER, BITDOSE_DEVICE_READY, BITDOSE_DEVICE_UNUSED, BITDOSE_DEVICE_REJECTED, &
+        BITDOSE_DEVICE_MISSING
+    use bitdose_results
+    use bitdose_runs
+    use bitdose_sources, only: bitdose_beam, bitdose_emission, bitdose_particles, bitdose_volume
+    implicit none
+    public
+end module bitdose

@@ -1,0 +1,50 @@
+"""Monte Carlo radiation dose in voxels, equal to the bit on any mix of devices.
+
+Describe a Job, open an Engine, run the job and read its Result. Units are millimetres, MeV (kinetic), g/cm3, tesla,
+degrees and gray. Voxel arrays are indexed [z, y, x]. Files are in bitdose.clinic.
+"""
+
+from . import _engine_c
+from .engine import Device, DeviceState, Engine
+from .errors import BadInputError, BitdoseError, CancelledError, MismatchError, NoDeviceError, OutOfMemoryError
+from .job import BaseJob, DoseTo, Job, Physics
+from .phantom import Grid, Material
+from .result import Merge, Result, Share, Summary
+from .run import CheckpointFunction, Checkpoints, Progress, Run, RunOptions
+from .source import Beam, Emission, Particle, Particles, Volume
+
+__version__: str = _engine_c.version().decode()
+PHYSICS_VERSION: int = _engine_c.physics_version()
+
+__all__ = [
+    "PHYSICS_VERSION",
+    "BadInputError",
+    "BaseJob",
+    "Beam",
+    "BitdoseError",
+    "CancelledError",
+    "CheckpointFunction",
+    "Checkpoints",
+    "Device",
+    "DeviceState",
+    "DoseTo",
+    "Emission",
+    "Engine",
+    "Grid",
+    "Job",
+    "Material",
+    "Merge",
+    "MismatchError",
+    "NoDeviceError",
+    "OutOfMemoryError",
+    "Particle",
+    "Particles",
+    "Physics",
+    "Progress",
+    "Result",
+    "Run",
+    "RunOptions",
+    "Share",
+    "Summary",
+    "Volume",
+]

@@ -1,0 +1,393 @@
+"""Written from the C headers by bindings/generator/generate.py. Do not edit."""
+
+import ctypes as ct
+
+from ._library import Library
+
+_declare = Library("bitdose").declare
+
+OK = 0
+BAD_INPUT = 2
+FAILED = 3
+NO_DEVICE = 4
+OUT_OF_MEMORY = 5
+CANCELLED = 6
+MISMATCH = 7
+DEVICE_READY = 0
+DEVICE_UNUSED = 1
+DEVICE_REJECTED = 2
+DEVICE_MISSING = 3
+DOSE_TO_MEDIUM = 0
+DOSE_TO_WATER = 1
+ELECTRON = -1
+PHOTON = 0
+POSITRON = 1
+
+
+class Error(ct.Structure):
+    pass
+
+
+class EngineOptions(ct.Structure):
+    pass
+
+
+class DeviceInfo(ct.Structure):
+    pass
+
+
+class Material(ct.Structure):
+    pass
+
+
+class Grid(ct.Structure):
+    pass
+
+
+class Physics(ct.Structure):
+    pass
+
+
+class Summary(ct.Structure):
+    pass
+
+
+class Share(ct.Structure):
+    pass
+
+
+class Progress(ct.Structure):
+    pass
+
+
+class RunOptions(ct.Structure):
+    pass
+
+
+class Emission(ct.Structure):
+    pass
+
+
+class Beam(ct.Structure):
+    pass
+
+
+class Volume(ct.Structure):
+    pass
+
+
+class Particles(ct.Structure):
+    pass
+
+
+LogCallback = ct.CFUNCTYPE(None, ct.c_char_p, ct.c_void_p)
+ProgressCallback = ct.CFUNCTYPE(None, ct.POINTER(Progress), ct.c_void_p)
+CheckpointCallback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_uint8), ct.c_uint64, ct.c_void_p)
+
+Error._fields_ = [
+    ("status", ct.c_int32),
+    ("message", ct.c_char * 1020),
+]
+
+EngineOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("devices", ct.c_char_p),
+    ("cpu_target", ct.c_char_p),
+    ("cache_folder", ct.c_char_p),
+    ("threads", ct.c_uint32),
+    ("work_group", ct.c_uint32),
+    ("device_memory_mib", ct.c_uint64),
+    ("host_memory_mib", ct.c_uint64),
+    ("log", LogCallback),
+    ("log_payload", ct.c_void_p),
+]
+
+DeviceInfo._fields_ = [
+    ("size", ct.c_uint64),
+    ("id", ct.c_char_p),
+    ("name", ct.c_char_p),
+    ("detail", ct.c_char_p),
+    ("reason", ct.c_char_p),
+    ("state", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Material._fields_ = [
+    ("size", ct.c_uint64),
+    ("name", ct.c_char_p),
+    ("density_g_cm3", ct.c_double),
+    ("mean_excitation_ev", ct.c_double),
+    ("element_count", ct.c_uint64),
+    ("atomic_numbers", ct.POINTER(ct.c_int32)),
+    ("mass_fractions", ct.POINTER(ct.c_double)),
+]
+
+Grid._fields_ = [
+    ("size", ct.c_uint64),
+    ("voxels", ct.c_uint64 * 3),
+    ("corner_mm", ct.c_double * 3),
+    ("voxel_mm", ct.c_double * 3),
+    ("x_edges_mm", ct.POINTER(ct.c_double)),
+    ("y_edges_mm", ct.POINTER(ct.c_double)),
+    ("z_edges_mm", ct.POINTER(ct.c_double)),
+    ("materials", ct.POINTER(ct.c_uint8)),
+    ("densities_g_cm3", ct.POINTER(ct.c_float)),
+]
+
+Physics._fields_ = [
+    ("size", ct.c_uint64),
+    ("magnetic_field_t", ct.c_double * 3),
+    ("electron_cutoff_mev", ct.c_double),
+    ("photon_cutoff_mev", ct.c_double),
+    ("step_scale", ct.c_double),
+    ("dose_to", ct.c_int32),
+    ("variance_reduction", ct.c_int32),
+]
+
+Summary._fields_ = [
+    ("size", ct.c_uint64),
+    ("voxel_count", ct.c_uint64),
+    ("histories", ct.c_uint64),
+    ("seed", ct.c_uint64),
+    ("elapsed_s", ct.c_double),
+    ("uncertainty_percent", ct.c_double),
+    ("emitted_mev", ct.c_double),
+    ("deposited_mev", ct.c_double),
+    ("escaped_mev", ct.c_double),
+    ("rouletted_mev", ct.c_double),
+    ("physics_version", ct.c_uint32),
+    ("dose_to", ct.c_int32),
+    ("complete", ct.c_int32),
+    ("device_count", ct.c_uint32),
+    ("dose_hash", ct.c_char * 40),
+    ("voxels", ct.c_uint64 * 3),
+]
+
+Share._fields_ = [
+    ("size", ct.c_uint64),
+    ("id", ct.c_char_p),
+    ("name", ct.c_char_p),
+    ("failure", ct.c_char_p),
+    ("histories", ct.c_uint64),
+    ("audited_histories", ct.c_uint64),
+    ("busy_s", ct.c_double),
+]
+
+Progress._fields_ = [
+    ("size", ct.c_uint64),
+    ("histories_done", ct.c_uint64),
+    ("histories_planned", ct.c_uint64),
+    ("elapsed_s", ct.c_double),
+    ("uncertainty_percent", ct.c_double),
+    ("ended", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+RunOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("histories", ct.c_uint64),
+    ("seed", ct.c_uint64),
+    ("uncertainty_percent", ct.c_double),
+    ("part", ct.c_uint32),
+    ("part_count", ct.c_uint32),
+    ("audit_share", ct.c_double),
+    ("progress", ProgressCallback),
+    ("progress_payload", ct.c_void_p),
+    ("checkpoint", CheckpointCallback),
+    ("checkpoint_payload", ct.c_void_p),
+    ("resume_bytes", ct.POINTER(ct.c_uint8)),
+    ("resume_byte_count", ct.c_uint64),
+    ("use_every_device", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Emission._fields_ = [
+    ("size", ct.c_uint64),
+    ("weight", ct.c_double),
+    ("energy_mev", ct.c_double),
+    ("energy_sigma_mev", ct.c_double),
+    ("bin_count", ct.c_uint64),
+    ("edges_mev", ct.POINTER(ct.c_double)),
+    ("weights", ct.POINTER(ct.c_double)),
+    ("particle", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Beam._fields_ = [
+    ("size", ct.c_uint64),
+    ("centre_mm", ct.c_double * 3),
+    ("x_axis", ct.c_double * 3),
+    ("y_axis", ct.c_double * 3),
+    ("field_mm", ct.c_double * 2),
+    ("source_distance_mm", ct.c_double),
+    ("direction", ct.c_double * 3),
+    ("spot_sigma_mm", ct.c_double * 2),
+]
+
+Volume._fields_ = [
+    ("size", ct.c_uint64),
+    ("min_mm", ct.c_double * 3),
+    ("max_mm", ct.c_double * 3),
+    ("by_mass", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Particles._fields_ = [
+    ("size", ct.c_uint64),
+    ("weight", ct.c_double),
+    ("count", ct.c_uint64),
+    ("original_histories", ct.c_uint64),
+    ("particles", ct.POINTER(ct.c_int32)),
+    ("energies_mev", ct.POINTER(ct.c_float)),
+    ("positions_mm", ct.POINTER(ct.c_float)),
+    ("directions", ct.POINTER(ct.c_float)),
+    ("weights", ct.POINTER(ct.c_float)),
+]
+
+engine_options_init = _declare("bitdose_engine_options_init", None, ct.POINTER(EngineOptions), ct.c_uint64)
+engine_create = _declare(
+    "bitdose_engine_create",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.POINTER(EngineOptions),
+    ct.POINTER(Error),
+)
+engine_free = _declare("bitdose_engine_free", None, ct.c_void_p)
+device_info_init = _declare("bitdose_device_info_init", None, ct.POINTER(DeviceInfo), ct.c_uint64)
+engine_device_count = _declare("bitdose_engine_device_count", ct.c_uint32, ct.c_void_p)
+engine_device = _declare(
+    "bitdose_engine_device",
+    ct.c_int32,
+    ct.POINTER(DeviceInfo),
+    ct.c_void_p,
+    ct.c_uint32,
+    ct.POINTER(Error),
+)
+job_create = _declare("bitdose_job_create", ct.c_int32, ct.POINTER(ct.c_void_p), ct.POINTER(Error))
+job_free = _declare("bitdose_job_free", None, ct.c_void_p)
+material_init = _declare("bitdose_material_init", None, ct.POINTER(Material), ct.c_uint64)
+material_at = _declare("bitdose_material_at", ct.c_int32, ct.POINTER(Material), ct.c_uint32, ct.POINTER(Error))
+material_named = _declare("bitdose_material_named", ct.c_int32, ct.POINTER(Material), ct.c_char_p, ct.POINTER(Error))
+job_add_material = _declare(
+    "bitdose_job_add_material",
+    ct.c_int32,
+    ct.POINTER(ct.c_uint32),
+    ct.c_void_p,
+    ct.POINTER(Material),
+    ct.POINTER(Error),
+)
+grid_init = _declare("bitdose_grid_init", None, ct.POINTER(Grid), ct.c_uint64)
+job_set_grid = _declare("bitdose_job_set_grid", ct.c_int32, ct.c_void_p, ct.POINTER(Grid), ct.POINTER(Error))
+physics_init = _declare("bitdose_physics_init", None, ct.POINTER(Physics), ct.c_uint64)
+job_set_physics = _declare("bitdose_job_set_physics", ct.c_int32, ct.c_void_p, ct.POINTER(Physics), ct.POINTER(Error))
+job_resolved_physics = _declare(
+    "bitdose_job_resolved_physics",
+    ct.c_int32,
+    ct.POINTER(Physics),
+    ct.c_void_p,
+    ct.POINTER(Error),
+)
+job_hash = _declare("bitdose_job_hash", ct.c_int32, ct.c_char_p, ct.c_uint64, ct.c_void_p, ct.POINTER(Error))
+result_free = _declare("bitdose_result_free", None, ct.c_void_p)
+summary_init = _declare("bitdose_summary_init", None, ct.POINTER(Summary), ct.c_uint64)
+result_summary = _declare("bitdose_result_summary", ct.c_int32, ct.POINTER(Summary), ct.c_void_p, ct.POINTER(Error))
+result_dose = _declare(
+    "bitdose_result_dose",
+    ct.c_int32,
+    ct.POINTER(ct.c_float),
+    ct.c_uint64,
+    ct.c_void_p,
+    ct.POINTER(Error),
+)
+result_sigma = _declare(
+    "bitdose_result_sigma",
+    ct.c_int32,
+    ct.POINTER(ct.c_float),
+    ct.c_uint64,
+    ct.c_void_p,
+    ct.POINTER(Error),
+)
+share_init = _declare("bitdose_share_init", None, ct.POINTER(Share), ct.c_uint64)
+result_share = _declare(
+    "bitdose_result_share",
+    ct.c_int32,
+    ct.POINTER(Share),
+    ct.c_void_p,
+    ct.c_uint32,
+    ct.POINTER(Error),
+)
+result_save_part = _declare(
+    "bitdose_result_save_part",
+    ct.c_int32,
+    ct.POINTER(ct.c_uint8),
+    ct.c_uint64,
+    ct.POINTER(ct.c_uint64),
+    ct.c_void_p,
+    ct.POINTER(Error),
+)
+merge_create = _declare("bitdose_merge_create", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))
+merge_free = _declare("bitdose_merge_free", None, ct.c_void_p)
+merge_add = _declare(
+    "bitdose_merge_add",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(ct.c_uint8),
+    ct.c_uint64,
+    ct.POINTER(Error),
+)
+merge_finish = _declare("bitdose_merge_finish", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))
+progress_init = _declare("bitdose_progress_init", None, ct.POINTER(Progress), ct.c_uint64)
+run_options_init = _declare("bitdose_run_options_init", None, ct.POINTER(RunOptions), ct.c_uint64)
+run_start = _declare(
+    "bitdose_run_start",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.c_void_p,
+    ct.c_void_p,
+    ct.POINTER(RunOptions),
+    ct.POINTER(Error),
+)
+run_poll = _declare("bitdose_run_poll", ct.c_int32, ct.POINTER(Progress), ct.c_void_p, ct.POINTER(Error))
+run_wait = _declare("bitdose_run_wait", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))
+run_snapshot = _declare("bitdose_run_snapshot", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))
+run_cancel = _declare("bitdose_run_cancel", None, ct.c_void_p)
+run_free = _declare("bitdose_run_free", None, ct.c_void_p)
+emission_init = _declare("bitdose_emission_init", None, ct.POINTER(Emission), ct.c_uint64)
+beam_init = _declare("bitdose_beam_init", None, ct.POINTER(Beam), ct.c_uint64)
+beam_aim = _declare(
+    "bitdose_beam_aim",
+    ct.c_int32,
+    ct.POINTER(Beam),
+    ct.c_char_p,
+    ct.c_double,
+    ct.c_double,
+    ct.c_double,
+    ct.POINTER(Error),
+)
+job_add_beam = _declare(
+    "bitdose_job_add_beam",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Emission),
+    ct.POINTER(Beam),
+    ct.POINTER(Error),
+)
+volume_init = _declare("bitdose_volume_init", None, ct.POINTER(Volume), ct.c_uint64)
+job_add_volume = _declare(
+    "bitdose_job_add_volume",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Emission),
+    ct.POINTER(Volume),
+    ct.POINTER(Error),
+)
+particles_init = _declare("bitdose_particles_init", None, ct.POINTER(Particles), ct.c_uint64)
+job_add_particles = _declare(
+    "bitdose_job_add_particles",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Particles),
+    ct.POINTER(Error),
+)
+version = _declare("bitdose_version", ct.c_char_p)
+physics_version = _declare("bitdose_physics_version", ct.c_uint32)

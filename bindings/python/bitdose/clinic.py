@@ -1,0 +1,108 @@
+"""The files around the engine: jobs, doses, parts, records and checkpoints."""
+
+from itertools import count, takewhile
+
+from . import _clinic_c as clinic
+from . import _engine_c as c
+from ._calls import Handle, Pointer, call, create
+from ._structs import Path, fetched, listed, text
+from .job import BaseJob
+from .phantom import Grid, Material
+from .result import Merge, Result
+from .run import Checkpoints, RunOptions
+
+__all__ = ["CheckpointFile", "JobFile", "Record", "add_part"]
+
+
+class JobFile(BaseJob):
+    """A job read from a JSON file. Changed by one thread at a time."""
+
+    def __init__(self, path: Path) -> None:
+        self._held = create(clinic.job_file_read, clinic.job_file_free, text("path", path))
+
+    @staticmethod
+    def of_part(path: Path) -> "JobFile":
+        """The job that a part file belongs to."""
+        return JobFile._holding(create(clinic.part_read_job, clinic.job_file_free, text("path", path)))
+
+    @property
+    def _job(self) -> Pointer:
+        file = self._pointer
+        job = Pointer(clinic.job_file_job(file))
+        job.needs = file
+        return job
+
+    def set(self, key: str, value: str) -> None:
+        """Replaces "histories", "seed", "uncertainty_percent" or a physics key. `value` is as typed in the file."""
+        call(clinic.job_file_set, self._pointer, text("key", key), text("value", value))
+
+    def run_options(self) -> RunOptions:
+        raw = fetched(c.RunOptions, c.run_options_init, clinic.job_file_run_options, self._pointer)
+        return RunOptions(histories=raw.histories, seed=raw.seed, uncertainty_percent=raw.uncertainty_percent)
+
+    def grid(self) -> Grid:
+        file = self._pointer
+        return Grid._read(fetched(c.Grid, c.grid_init, clinic.job_file_grid, file))
+
+    def materials(self) -> list[Material]:
+        """By their numbers in the grid."""
+        file = self._pointer
+        return listed(lambda i: Material._read(fetched(c.Material, c.material_init, clinic.job_file_material, file, i)))
+
+    def notes(self) -> list[str]:
+        """What the user should be told, such as how many CT numbers were clamped."""
+        notes = (clinic.job_file_note(self._pointer, index) for index in count())
+        return [note.decode(errors="replace") for note in takewhile(lambda note: note is not None, notes)]
+
+    def check_dose_path(self, path: Path) -> None:
+        """Raises, before a run, what would stop write_dose."""
+        call(clinic.dose_check_path, text("path", path), self._pointer)
+
+    def write_dose(self, path: Path, result: Result) -> None:
+        """Writes NAME.mha or NAME.3ddose, with the uncertainty and NAME.record.json."""
+        call(clinic.dose_write, text("path", path), self._pointer, result._pointer)
+
+    def check_part_path(self, path: Path) -> None:
+        call(clinic.part_check_path, text("path", path), self._pointer)
+
+    def write_part(self, path: Path, result: Result) -> None:
+        call(clinic.part_write, text("path", path), self._pointer, result._pointer)
+
+
+def add_part(merge: Merge, path: Path) -> None:
+    """Merge.add, from a part file."""
+    call(clinic.part_add, merge._pointer, text("path", path))
+
+
+class Record(Handle):
+    """A NAME.record.json, from which the same dose can be computed again."""
+
+    def __init__(self, path: Path) -> None:
+        self._held = create(clinic.record_read, clinic.record_free, text("path", path))
+
+    def job(self) -> JobFile:
+        """Raises MismatchError if an input file, the job or the physics version differs."""
+        return JobFile._holding(create(clinic.record_job, clinic.job_file_free, self._pointer))
+
+    def check(self, result: Result) -> None:
+        """Raises MismatchError unless this is the recorded dose, and the files beside the record are as written."""
+        call(clinic.record_check, self._pointer, result._pointer)
+
+
+class CheckpointFile(Handle, Checkpoints):
+    """For RunOptions.checkpoint. A run resumes from what the file held when opened, and keeps its state there."""
+
+    def __init__(self, path: Path) -> None:
+        self._held = create(clinic.checkpoint_file_open, clinic.checkpoint_file_free, text("path", path))
+
+    def remove(self) -> None:
+        """Deletes the file. Call it once the result is safely stored."""
+        call(clinic.checkpoint_file_remove, self._pointer)
+
+    def _attach(self, options: c.RunOptions) -> object:
+        call(clinic.checkpoint_file_attach, options, self._pointer)
+        return self._pointer
+
+    def _raise_failure(self) -> None:
+        if self._held:
+            call(clinic.checkpoint_file_status, self._held)

@@ -1,0 +1,81 @@
+"""An engine: the devices that compute. Nothing here changes a bit of the dose."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from . import _engine_c as c
+from ._calls import Handle, create
+from ._structs import Path, fetched, filled, read
+from .job import BaseJob
+from .result import Result
+from .run import Progress, Run, RunOptions
+
+_log = c.LogCallback(lambda line, _: logging.getLogger("bitdose").warning(line.decode(errors="replace")))
+
+
+class DeviceState(IntEnum):
+    READY = c.DEVICE_READY
+    UNUSED = c.DEVICE_UNUSED
+    REJECTED = c.DEVICE_REJECTED
+    MISSING = c.DEVICE_MISSING
+
+
+@dataclass(frozen=True)
+class Device:
+    id: str
+    name: str
+    detail: str
+    reason: str
+    """Why it is not ready, or ""."""
+    state: DeviceState
+
+
+class Engine(Handle):
+    """May be shared between threads; its runs take turns. It warns through the logger "bitdose".
+
+    `devices` is "all", or a comma-separated list of "cpu", "opencl", ids such as "opencl:0" and parts of names.
+    For the other options, 0 and None leave the choice to the engine.
+    """
+
+    def __init__(
+        self,
+        devices: str = "all",
+        *,
+        threads: int = 0,
+        cpu_target: str | None = None,
+        cache_folder: Path | None = None,
+        work_group: int = 0,
+        device_memory_mib: int = 0,
+        host_memory_mib: int = 0,
+    ) -> None:
+        options = filled(
+            c.EngineOptions,
+            c.engine_options_init,
+            devices=devices,
+            threads=threads,
+            cpu_target=cpu_target,
+            cache_folder=cache_folder,
+            work_group=work_group,
+            device_memory_mib=device_memory_mib,
+            host_memory_mib=host_memory_mib,
+            log=_log,
+        )
+        self._held = create(c.engine_create, c.engine_free, options)
+
+    @property
+    def devices(self) -> list[Device]:
+        """Every device that was found, ready or not."""
+        pointer = self._pointer
+        indices = range(c.engine_device_count(pointer))
+        return [read(Device, fetched(c.DeviceInfo, c.device_info_init, c.engine_device, pointer, i)) for i in indices]
+
+    def start(self, job: BaseJob, options: RunOptions) -> Run:
+        """Returns at once."""
+        return Run(self._pointer, job._job, options)
+
+    def run(self, job: BaseJob, options: RunOptions, *, progress: Callable[[Progress], object] | None = None) -> Result:
+        """Waits for the result. Ctrl-C, or an exception from `progress`, cancels the run."""
+        with self.start(job, options) as run:
+            return run.wait(progress=progress)

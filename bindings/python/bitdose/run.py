@@ -1,0 +1,148 @@
+"""A run: one job being computed."""
+
+import atexit
+import ctypes as ct
+import math
+import threading
+import time
+import weakref
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _engine_c as c
+from ._calls import Handle, Pointer, create
+from ._structs import fetched, filled, read
+from .result import Result
+
+_REPORT_INTERVAL_S = 0.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    histories_done: int
+    histories_planned: int
+    elapsed_s: float
+    uncertainty_percent: float
+    ended: bool
+
+
+class Checkpoints(ABC):
+    """Where a run's state goes every few seconds and when it is cancelled, and where it resumes from."""
+
+    @abstractmethod
+    def _attach(self, options: c.RunOptions) -> object:
+        """Returns what must live as long as the run."""
+
+    @abstractmethod
+    def _raise_failure(self) -> None: ...
+
+
+class CheckpointFunction(Checkpoints):
+    """`save` is called on the engine's threads, and what it raises fails the run. Serves one run at a time."""
+
+    def __init__(self, save: Callable[[bytes], object], resume_bytes: bytes | None = None) -> None:
+        self._save = save
+        self._resume_bytes = resume_bytes
+        self._failure: BaseException | None = None
+
+    def _receive(self, state: Any, byte_count: int, _: object) -> int:
+        try:
+            self._save(np.ctypeslib.as_array(state, (byte_count,)).tobytes())
+        except BaseException as failure:
+            self._failure = failure
+            return 1
+        return 0
+
+    def _attach(self, options: c.RunOptions) -> object:
+        self._failure = None
+        options.checkpoint = c.CheckpointCallback(self._receive)
+        if self._resume_bytes is not None:
+            options.resume_bytes = (ct.c_uint8 * len(self._resume_bytes)).from_buffer_copy(self._resume_bytes)
+            options.resume_byte_count = len(self._resume_bytes)
+        return options.checkpoint
+
+    def _raise_failure(self) -> None:
+        if self._failure:
+            raise self._failure
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunOptions:
+    histories: int | float
+    """A whole number, such as 1e7. With a target uncertainty, a ceiling."""
+    seed: int = 1
+    uncertainty_percent: float = 0
+    """Stop at this uncertainty. 0: no target."""
+    part: int = 1
+    """Compute only this part of the histories, from 1 to part_count, for a Merge."""
+    part_count: int = 1
+    audit_share: float = 0
+    """The share of each device's histories that a second one computes again."""
+    use_every_device: bool = False
+    checkpoint: Checkpoints | None = None
+
+
+def _watch(run: Pointer) -> threading.Event:
+    """Holds a run until it has ended, so that neither the collector nor Python's exit frees it under a callback."""
+    ended = threading.Event()
+
+    def stop() -> None:
+        c.run_cancel(run)
+        ended.wait()
+
+    def wait() -> None:
+        c.run_wait(None, run, None)
+        atexit.unregister(stop)
+        ended.set()
+
+    atexit.register(stop)
+    threading.Thread(target=wait, name="bitdose run", daemon=True).start()
+    return ended
+
+
+class Run(Handle):
+    """From Engine.start. May be shared between threads. Closing or dropping it cancels it."""
+
+    def __init__(self, engine: Pointer, job: Pointer, options: RunOptions) -> None:
+        self._checkpoint = options.checkpoint
+        raw = filled(c.RunOptions, c.run_options_init, **vars(options) | {"checkpoint": None})
+        attached = self._checkpoint._attach(raw) if self._checkpoint else None
+        self._held = create(c.run_start, c.run_free, engine, job, raw)
+        self._held.needs = (engine, attached)
+        self._ended = _watch(self._held)
+        self._cancel = weakref.finalize(self, c.run_cancel, self._held)
+
+    def poll(self) -> Progress:
+        return read(Progress, fetched(c.Progress, c.progress_init, c.run_poll, self._pointer))
+
+    def wait(self, *, progress: Callable[[Progress], object] | None = None, timeout_s: float = math.inf) -> Result:
+        """Calls `progress` on this thread, ten times a second and at the end. After TimeoutError the run goes on."""
+        deadline_s = time.monotonic() + timeout_s
+        while True:
+            has_ended = self._ended.wait(min(_REPORT_INTERVAL_S, deadline_s - time.monotonic()))
+            if progress:
+                progress(self.poll())
+            if has_ended:
+                break
+            if time.monotonic() >= deadline_s:
+                raise TimeoutError(f"the run has not ended after {timeout_s} s")
+        if self._checkpoint:
+            self._checkpoint._raise_failure()
+        return Result._holding(create(c.run_wait, c.result_free, self._pointer))
+
+    def snapshot(self) -> Result:
+        """The dose so far. Raises BitdoseError before the first batch is complete."""
+        return Result._holding(create(c.run_snapshot, c.result_free, self._pointer))
+
+    def cancel(self) -> None:
+        """Returns at once. wait() then raises CancelledError."""
+        self._cancel()
+
+    def close(self) -> None:
+        self.cancel()
+        self._ended.wait()
+        super().close()

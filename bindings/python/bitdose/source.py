@@ -1,0 +1,97 @@
+"""Where particles come from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _engine_c as c
+from ._calls import call
+from ._structs import filled, require_shape, text
+from .errors import BadInputError
+
+
+class Particle(IntEnum):
+    ELECTRON = c.ELECTRON
+    PHOTON = c.PHOTON
+    POSITRON = c.POSITRON
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Emission:
+    """One energy with a Gaussian spread, or a histogram of each bin's probability."""
+
+    particle: Particle
+    energy_mev: float = 0
+    energy_sigma_mev: float = 0
+    edges_mev: ArrayLike | None = None
+    weights: ArrayLike | None = None
+    weight: float = 1
+    """This source's share of the histories, relative to the others'."""
+
+    def _raw(self) -> c.Emission:
+        bin_count = 0 if self.weights is None else np.size(self.weights)
+        if bin_count == 0 and (self.edges_mev is not None or self.weights is not None):
+            raise BadInputError("weights: a histogram needs one for each bin")
+        require_shape("weights", self.weights, bin_count)
+        require_shape("edges_mev", self.edges_mev, bin_count + 1)
+        return filled(c.Emission, c.emission_init, bin_count=bin_count, **vars(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Beam:
+    """A beam through a rectangle, along x_axis cross y_axis. By default, a pencil along +z through the origin."""
+
+    field_mm: Sequence[float] = (0, 0)
+    source_distance_mm: float = 0
+    """From a point source to the rectangle. 0: a parallel beam."""
+    centre_mm: Sequence[float] = (0, 0, 0)
+    x_axis: Sequence[float] = (1, 0, 0)
+    y_axis: Sequence[float] = (0, 1, 0)
+    direction: Sequence[float] = (0, 0, 0)
+    """Of a parallel beam. All 0: along its axis."""
+    spot_sigma_mm: Sequence[float] = (0, 0)
+
+    def aimed(
+        self, patient_position: str, *, gantry_deg: float = 0, collimator_deg: float = 0, couch_deg: float = 0
+    ) -> "Beam":
+        """This beam, turned about centre_mm by IEC 61217's angles, in DICOM patient coordinates."""
+        raw = self._raw()
+        call(c.beam_aim, raw, text("patient_position", patient_position), gantry_deg, collimator_deg, couch_deg)
+        return replace(self, x_axis=tuple(raw.x_axis), y_axis=tuple(raw.y_axis))
+
+    def _raw(self) -> c.Beam:
+        return filled(c.Beam, c.beam_init, **vars(self))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Volume:
+    """A box that emits in all directions; with equal corners, a point."""
+
+    min_mm: Sequence[float]
+    max_mm: Sequence[float]
+    by_mass: bool = False
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Particles:
+    """A phase space. Positions and directions have the shape (count, 3). Dose is per original history."""
+
+    particles: ArrayLike
+    energies_mev: ArrayLike
+    positions_mm: ArrayLike
+    directions: ArrayLike
+    weights: ArrayLike | None = None
+    original_histories: int = 0
+    """0: one for each particle."""
+    weight: float = 1
+
+    def _raw(self) -> c.Particles:
+        count = np.size(self.particles)
+        for name in ("particles", "energies_mev", "weights"):
+            require_shape(name, getattr(self, name), count)
+        for name in ("positions_mm", "directions"):
+            require_shape(name, getattr(self, name), count, 3)
+        return filled(c.Particles, c.particles_init, count=count, **vars(self))

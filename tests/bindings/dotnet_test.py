@@ -1,0 +1,74 @@
+"""The NuGet package, made and used by the .NET SDK with no feed. The analysers' warnings are errors."""
+
+import os
+import shutil
+import zipfile
+from pathlib import Path
+
+import pytest
+from conftest import JOB, needs, output
+from headers import ROOT
+
+pytestmark = needs("dotnet")
+FRAMEWORKS = Path("/usr/lib/mono/xbuild-frameworks")
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("dotnet")
+
+
+@pytest.fixture(scope="module")
+def environment(home):
+    settings = ["DOTNET_CLI_TELEMETRY_OPTOUT", "DOTNET_NOLOGO", "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE"]
+    settings += ["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT", "TreatWarningsAsErrors"]
+    folders = {"DOTNET_CLI_HOME": str(home), "NUGET_PACKAGES": str(home / "packages")}
+    return os.environ | dict.fromkeys(settings, "true") | folders | {"DOTNET_GENERATE_ASPNET_CERTIFICATE": "false"}
+
+
+@pytest.fixture(scope="module")
+def feed(home, build, environment):
+    """Its files for Windows are only names: the cross-build is too slow for this suite."""
+    (home / "windows").mkdir()
+    for name in ("libbitdose.dll", "libbitdose_clinic.dll"):
+        (home / "windows" / name).write_text(name)
+    runtimes = [f"linux-x64={build}/lib", f"win-x64={home}/windows"]
+    output(ROOT / "bindings/csharp/pack.sh", home / "feed", *runtimes, env=environment)
+    return home / "feed"
+
+
+@pytest.fixture
+def built(feed, environment, tmp_path):
+    def build_project(source, *properties, framework="net8.0"):
+        project = (ROOT / "examples/csharp/DepthDose.csproj").read_text()
+        (tmp_path / "DepthDose.csproj").write_text(project.replace("net8.0", framework))
+        shutil.copy(ROOT / source, tmp_path)
+        flags = ["--disable-build-servers", "--source", feed, "--output", "out", *properties]
+        output("dotnet", "build", *flags, cwd=tmp_path, env=environment)
+        return tmp_path / "out"
+
+    return build_project
+
+
+def test_the_package_holds_each_runtime(feed):
+    names = zipfile.ZipFile(next(feed.glob("*.nupkg"))).namelist()
+    assert {"lib/netstandard2.0/Bitdose.dll", "runtimes/win-x64/native/libbitdose_clinic.dll"} <= set(names)
+
+
+def test_the_binding(built, environment, pinned_hash, tmp_path):
+    program = built("tests/bindings/BindingTest.cs") / "DepthDose.dll"
+    assert "passed" in output("dotnet", program, JOB, pinned_hash, cwd=tmp_path, env=environment)
+
+
+def test_the_example(built, environment, example_output):
+    program = built("examples/csharp/DepthDose.cs") / "DepthDose.dll"
+    assert output("dotnet", program, env=environment) == example_output
+
+
+@pytest.mark.skipif(not FRAMEWORKS.is_dir(), reason="mono-devel is not installed")
+def test_a_project_for_net_framework(built, pinned_hash, tmp_path):
+    properties = [f"TargetFrameworkRootPath={FRAMEWORKS}", "FrameworkPathOverride=/usr/lib/mono/4.7.2-api"]
+    properties.append("AutomaticallyUseReferenceAssemblyPackages=false")
+    folder = built("tests/bindings/BindingTest.cs", *(f"-p:{setting}" for setting in properties), framework="net472")
+    assert {"libbitdose.dll", "libbitdose_clinic.dll"} <= {path.name for path in folder.iterdir()}
+    assert "passed" in output("mono", folder / "DepthDose.exe", JOB, pinned_hash, cwd=tmp_path)
