@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# usage: archives.sh BUILD_FOLDER
+# Makes the .tar.gz and the .deb, unpacks them, and runs the command line from each.
+# shellcheck source=tests/packaging/common.sh
+source "$(dirname "$0")/common.sh"
+
+cpack --config "$1/CPackConfig.cmake" -B "$scratch/packages" -G 'TGZ;DEB'
+mkdir "$scratch/archive"
+tar -xf "$scratch"/packages/bitdose-*.tar.gz -C "$scratch/archive" --strip-components=1
+dpkg-deb --extract "$scratch"/packages/bitdose_*.deb "$scratch/deb"
+
+for prefix in "$scratch/archive" "$scratch/deb/usr"; do
+    expect_host_works "$prefix/bin/bitdose" run --devices cpu --out "$scratch/dose.mha"
+    for file in bitdose.h bitdose.pc bitdoseConfig.cmake NOTICE; do
+        [[ $(find "$prefix" -name "$file") ]] || fail "$prefix lacks $file"
+    done
+done
+
+depends=$(dpkg-deb --field "$scratch"/packages/bitdose_*.deb Depends)
+for library in libtbb libgdcm libopencl; do
+    [[ $depends == *$library* ]] || fail "the .deb does not depend on $library, but only on $depends"
+done
