@@ -10,7 +10,7 @@ from conftest import JOB, needs, output
 from headers import ROOT
 
 pytestmark = needs("dotnet")
-FRAMEWORKS = Path("/usr/lib/mono/xbuild-frameworks")
+FRAMEWORK = Path("/usr/lib/mono/4.7.2-api")
 
 
 @pytest.fixture(scope="module")
@@ -65,10 +65,10 @@ def test_the_example(built, environment, example_output):
     assert output("dotnet", program, env=environment) == example_output
 
 
-@pytest.mark.skipif(not FRAMEWORKS.is_dir(), reason="mono-devel is not installed")
+@pytest.mark.skipif(not FRAMEWORK.is_dir(), reason="mono-devel is not installed")
 def test_a_project_for_net_framework(built, pinned_hash, tmp_path):
-    properties = [f"TargetFrameworkRootPath={FRAMEWORKS}", "FrameworkPathOverride=/usr/lib/mono/4.7.2-api"]
-    properties.append("AutomaticallyUseReferenceAssemblyPackages=false")
+    # Without the last slash, MSBuild does not find the facade of netstandard.dll.
+    properties = [f"FrameworkPathOverride={FRAMEWORK}/", "AutomaticallyUseReferenceAssemblyPackages=false"]
     folder = built("tests/bindings/BindingTest.cs", *(f"-p:{setting}" for setting in properties), framework="net472")
     assert {"libbitdose.dll", "libbitdose_clinic.dll"} <= {path.name for path in folder.iterdir()}
     assert "passed" in output("mono", folder / "DepthDose.exe", JOB, pinned_hash, cwd=tmp_path)
