@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from validation.grids import Array, Json, centres, volumes_mm3
+from validation.jobs import beam, box
 from validation.lockwood import read_rows
 from validation.plots import panels
 from validation.report import Report
@@ -17,26 +18,22 @@ RING_EDGES_DEG = 2 * np.sinh(np.linspace(0, np.arcsinh(WIDEST_DEG / 2), 41))
 
 
 def foil_job(foil_um: float) -> Json:
-    """Behind the foil is nearly vacuum, and far behind it a layer of gas whose dose counts the electrons."""
+    """Nearly vacuum, then water: a millimetre that stops slow knock-ons, and a layer whose dose counts electrons."""
     reach_mm = DISTANCE_MM * np.tan(np.radians(WIDEST_DEG))
     across = (reach_mm * np.sinh(np.linspace(-4, 4, 302)) / np.sinh(4)).tolist()
-    foil_mm = foil_um / 1000
-    low, high = [-1000, -1000], [1000, 1000]
+    depths = [0, foil_um / 1000, DISTANCE_MM - 1.1, DISTANCE_MM - 0.1, DISTANCE_MM + 0.1]
     return {
         "materials": {"gold": {"density_g_cm3": 19.3, "mass_fractions": {"Au": 1}}},
         "phantom": {
-            "edges_mm": {"x": across, "y": across, "z": [0, foil_mm, DISTANCE_MM - 0.5, DISTANCE_MM + 0.5]},
+            "edges_mm": {"x": across, "y": across, "z": depths},
             "material": "air",
             "density_g_cm3": 1e-6,
-            "boxes": [
-                {"min_mm": [*low, 0], "max_mm": [*high, foil_mm], "material": "gold"},
-                {"min_mm": [*low, DISTANCE_MM - 0.5], "max_mm": [*high, 1000], "density_g_cm3": 1e-4},
-            ],
+            "boxes": [box("gold", (0, depths[1])), box("water", (depths[2], depths[4]))],
         },
-        "source": {"particle": "electron", "energy_mev": 15.7, "field_mm": [0, 0]},
-        "electron_cutoff_mev": 0.5,  # slower knock-ons would swamp the layer's dose at wide angles
-        "step_scale": 0.03,
-        "histories": 4e7,
+        "source": beam("electron", 15.7, 0),
+        "electron_cutoff_mev": 0.01,
+        "step_scale": 0.15,
+        "histories": 2e7,
     }
 
 

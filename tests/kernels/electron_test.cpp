@@ -174,7 +174,8 @@ BOOST_AUTO_TEST_CASE(clocks_start_as_if_they_had_always_run) {
         Electron electron = bench.electron(Particle::electron, 10);
         start_clocks(&bench.world, &electron, bench.words());
         const Clocks clocks = clocks_of(&setup, electron.id);
-        const double kept = (electron.hinge_mev.lanes + setup.step_offset_mev) / (10.0 + setup.step_offset_mev);
+        const double kept =
+            (electron.hinge_mev.lanes + clocks.step_offset_mev.lanes) / (10.0 + clocks.step_offset_mev.lanes);
         hinge_phases.push_back(-std::log(kept) / clocks.hinge_log.lanes);
         hard_gaps.push_back((10.0 - electron.hard_mev.lanes) / clocks.hard_gap_mev.lanes);
     }

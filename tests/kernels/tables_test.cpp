@@ -2,11 +2,15 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
+#include <numbers>
 #include <sstream>
 
 #include "bench.hpp"
+#include "distribution.hpp"
 #include "physics/checks.hpp"
+#include "physics/constants.hpp"
 #include "physics/multiple_scattering.hpp"
+#include "physics/photon_cross_sections.hpp"
 #include "physics/table_block.hpp"
 #include "support/shared_data.hpp"
 
@@ -59,7 +63,7 @@ struct Rates {
         // The energy may lie between two bins of the stopping table.
         loss_mev =
             (bench.soft_mev_cm2_g(particle, energy_mev * 0.9999) + bench.soft_mev_cm2_g(particle, energy_mev)) / 2;
-        const double hinges = loss_mev / (clocks.hinge_log.lanes * (energy_mev + bench.world.setup.step_offset_mev));
+        const double hinges = loss_mev / (clocks.hinge_log.lanes * (energy_mev + clocks.step_offset_mev.lanes));
         const double collisions = loss_mev / clocks.hard_gap_mev.lanes;
 
         transport = hinges * (hinge_strength(bench, start, false) + hinge_strength(bench, start, true)) / 2;
@@ -85,6 +89,17 @@ double middle_of_deflection_row(const Bench& bench, double energy_mev) {
     return physics::middle_mev(table, bin_of(table, real(energy_mev)).lanes);
 }
 
+/// What XCOM adds to Compton scattering for radiative corrections, which transport leaves out.
+double beyond_klein_nishina_cm2_g(const physics::Medium& medium, double energy_mev) {
+    const auto by_versine_cm2 = [&](double versine) {
+        const double kept = 1 / (1 + energy_mev / mass_mev * versine);
+        return std::numbers::pi * std::pow(physics::electron_radius_cm * kept, 2) *
+               (kept + 1 / kept - versine * (2 - versine));
+    };
+    const double free_cm2_g = medium.electrons_per_gram * area_under(by_versine_cm2, 0, 2);
+    return std::max(physics::attenuation(medium, energy_mev).compton_cm2_g - free_cm2_g, 0.0);
+}
+
 /// The rows under a table's header, with spaces for commas.
 std::vector<std::istringstream> rows_of(const std::string& file) {
     std::ifstream input(shared_path(file));
@@ -98,7 +113,7 @@ std::vector<std::istringstream> rows_of(const std::string& file) {
 /// The electrons, knock-ons included, that leave a thick target for each that enters it.
 double number_albedo(int atomic_number, double energy_mev, double incidence_deg, int histories) {
     Bench bench(cube_job(material_of(pure(atomic_number)), energy_mev, cutoffs(0.01, 0.1)));
-    const double incidence = incidence_deg * std::acos(-1) / 180;
+    const double incidence = incidence_deg * std::numbers::pi / 180;
     int escaped = 0;
     for (int history = 0; history < histories; ++history) {
         Electron primary = bench.electron(Particle::electron, energy_mev);
@@ -124,7 +139,6 @@ BOOST_AUTO_TEST_CASE(hinges_and_knock_ons_together_scatter_as_z_times_z_plus_one
         Bench bench = bench_of(name);
         for (const Particle particle : {Particle::electron, Particle::positron})
             for (const double near_mev : {0.5, 2.0, 20.0}) {
-                if (particle == Particle::positron && near_mev > 10) continue;  // AWAITS FIX
                 const double energy_mev = middle_of_deflection_row(bench, near_mev);
                 const double expected =
                     physics::MultipleScattering(built_in(name), particle, energy_mev).transport_cm2_g();
@@ -133,7 +147,25 @@ BOOST_AUTO_TEST_CASE(hinges_and_knock_ons_together_scatter_as_z_times_z_plus_one
     }
 }
 
-BOOST_AUTO_TEST_CASE(they_scatter_as_elsepa_does, *needs_shared("physics/checks")) {
+BOOST_AUTO_TEST_CASE(the_fine_zone_lowers_the_cutoff_and_keeps_the_totals) {
+    model::Job job = cube_job(model::built_in_material("water"), 25, cutoffs(0.2, 0.03));
+    auto grid = std::make_shared<model::Grid>(*job.grid);
+    grid->densities_g_cm3 = {0.001F};
+    job.grid = grid;
+    Bench fine(job);
+    Bench coarse = bench_of("water");
+    BOOST_TEST(electron_cutoff_mev(&fine.world.setup, fine.electron(Particle::electron, 1).id).lanes == 0.02F);
+    for (const Particle particle : {Particle::electron, Particle::positron})
+        for (const double near_mev : {0.5, 2.0, 20.0}) {
+            const double energy_mev = middle_of_deflection_row(fine, near_mev);
+            const Rates in_fine(fine, particle, energy_mev);
+            const Rates in_coarse(coarse, particle, energy_mev);
+            BOOST_CHECK_CLOSE_FRACTION(in_fine.loss_mev, in_coarse.loss_mev, 0.005);
+            BOOST_CHECK_CLOSE_FRACTION(in_fine.transport, in_coarse.transport, 0.005);
+        }
+}
+
+BOOST_AUTO_TEST_CASE(scattering_is_elsepas, *needs_shared("physics/checks")) {
     std::map<std::string, std::map<double, double>> paths_g_cm2;
     for (auto& row : rows_of("physics/checks/elastic_transport.csv")) {
         std::string material;
@@ -167,7 +199,7 @@ BOOST_AUTO_TEST_CASE(soft_and_hard_losses_add_up_to_estar, *needs_shared("physic
     }
 }
 
-BOOST_AUTO_TEST_CASE(attenuation_is_nists, *needs_shared("physics/checks")) {
+BOOST_AUTO_TEST_CASE(attenuation_is_nists_without_comptons_radiative_corrections, *needs_shared("physics/checks")) {
     const std::vector<CheckRow> rows = check_rows("photon_mu.csv");
     Agreement agreement("attenuation of the kernels", 0.001);
     std::map<std::string, Bench> benches;
@@ -186,6 +218,7 @@ BOOST_AUTO_TEST_CASE(attenuation_is_nists, *needs_shared("physics/checks")) {
             mu_cm2_g += 10.0 * row_at(world.tables, offset_of(world.setup.attenuations, 0U, node, 4U)).d.lanes /
                         (SPARE_MASK + 1);
         }
+        mu_cm2_g += beyond_klein_nishina_cm2_g(row.medium, row.energy_mev);
         agreement.check(mu_cm2_g / row.values[0] - 1, row.material, row.energy_mev);
     }
 }

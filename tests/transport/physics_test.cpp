@@ -56,7 +56,8 @@ BOOST_AUTO_TEST_CASE(dose_to_water_changes_the_scores_and_not_the_transport) {
 // Mass collision stopping powers at 1 MeV are ESTAR's (NIST database 124). With these cutoffs they are unrestricted.
 BOOST_AUTO_TEST_CASE(dose_to_water_follows_the_ratio_of_stopping_powers) {
     const std::string foil = R"("source": {"energy_mev": 1}, "electron_cutoff_mev": 0.5, "photon_cutoff_mev": 0.001,
-        "step_scale": 0.2, "phantom": {"voxels": [1, 1, 1], "density_g_cm3": 0.01, "material": )";
+        "step_scale": 0.2, "phantom": {"voxels": [1, 1, 1], "voxel_mm": [200, 200, 0.2], "density_g_cm3": 0.1,
+        "material": )";
     const auto water_over = [&](const std::string& material) {
         const std::string job = foil + '"' + material + "\"}";
         return Computed(layers, job + R"(, "dose_to": "water")").energy_mev() / Computed(layers, job).energy_mev();
@@ -66,21 +67,30 @@ BOOST_AUTO_TEST_CASE(dose_to_water_follows_the_ratio_of_stopping_powers) {
     CHECK_RATIO(water_over("lead"), 1.849 / 0.9939, 0.003);  // photons under 1 keV count too
 }
 
-// In thin gas the dose lies evenly along an arc of the circle, whose centroid is known. A leg bends by the
-// energy of its middle, binned, so the step is short here and the energy is the middle of a bin.
+// A leg bends by the energy of its middle, binned, so the step is short here and the energy is the middle of a bin.
 BOOST_AUTO_TEST_CASE(a_field_bends_each_charge_its_own_way_at_the_gyroradius) {
     const std::string gas = R"(
         "phantom": {"voxels": [800, 1, 40], "voxel_mm": [0.1, 100, 0.5], "corner_mm": [-40, -50, 0], "material": "air",
                     "density_g_cm3": 0.0001},
         "source": {"particle": "electron", "energy_mev": 10.125, "field_mm": [0, 0]},
-        "magnetic_field_t": [0, 1.5, 0], "electron_cutoff_mev": 0.5, "step_scale": 0.2, "histories": 4000)";
+        "magnetic_field_t": [0, 1.5, 0], "step_scale": 0.2, "histories": 60000)";
     const double radius_mm = std::sqrt(10.125 * (10.125 + 2 * 0.511)) / (0.299792 * 1.5);
-    const double angle = std::asin(20 / radius_mm);
-    const double mean_x_mm = radius_mm * (1 - std::sin(angle) / angle);
-    CHECK_RATIO(Computed(gas).centroid_mm()[0], mean_x_mm, 0.005);
-    CHECK_RATIO(Computed(gas, R"("source": {"particle": "positron"})").centroid_mm()[0], -mean_x_mm, 0.005);
-    CHECK_RATIO(Computed(gas, R"("magnetic_field_t": [0, -1.5, 0])").centroid_mm()[0], -mean_x_mm, 0.005);
-    CHECK_WITHIN(Computed(gas, R"("magnetic_field_t": [0, 0, 3])").centroid_mm()[0], 0, 0.06);
+    const double x_mm = radius_mm - std::sqrt(radius_mm * radius_mm - 18.25 * 18.25);
+    // Weighting by the dose squared finds the track among its knock-ons.
+    const auto track_x_mm = [&](const std::string& changes) {
+        double moment = 0;
+        double total = 0;
+        for (const Voxel& voxel : Computed(gas, changes).voxels) {
+            const double weight = voxel.centre_mm[2] == 18.25 ? voxel.dose_mev_g * voxel.dose_mev_g : 0;
+            moment += weight * voxel.centre_mm[0];
+            total += weight;
+        }
+        return moment / total;
+    };
+    CHECK_RATIO(track_x_mm(""), x_mm, 0.005);
+    CHECK_RATIO(track_x_mm(R"("source": {"particle": "positron"})"), -x_mm, 0.005);
+    CHECK_RATIO(track_x_mm(R"("magnetic_field_t": [0, -1.5, 0])"), -x_mm, 0.005);
+    CHECK_WITHIN(track_x_mm(R"("magnetic_field_t": [0, 0, 3])"), 0, 0.06);
 }
 
 BOOST_AUTO_TEST_CASE(electrons_return_from_an_air_gap_in_a_field) {
@@ -91,13 +101,28 @@ BOOST_AUTO_TEST_CASE(electrons_return_from_an_air_gap_in_a_field) {
                1.2 * without_mev);
 }
 
+// Slow knock-ons leave a narrow field in gas. Were they absorbed on the spot, the dose there would be far too high.
+BOOST_AUTO_TEST_CASE(a_cavitys_dose_is_that_of_the_lowest_cutoff) {
+    const std::string cavity = R"(
+        "phantom": {"voxels": [3, 3, 5], "voxel_mm": [16, 16, 4], "corner_mm": [-24, -24, 0], "material": "water",
+                    "boxes": [{"min_mm": [-24, -24, 8], "max_mm": [24, 24, 16], "material": "air"}]},
+        "source": {"particle": "photon", "energy_mev": 1.25, "field_mm": [16, 16]},
+        "histories": 4e6)";
+    const auto in_beam = [](const Point& at) { return at[0] == 0 && at[1] == 0 && at[2] > 8 && at[2] < 16; };
+    const Computed lowest(cavity, R"("electron_cutoff_mev": 0.01)");
+    CHECK_RATIO(Computed(cavity).energy_mev(in_beam), lowest.energy_mev(in_beam), 0.025);
+}
+
 BOOST_AUTO_TEST_CASE(uneven_voxels_hold_what_the_even_ones_within_them_hold) {
+    // Without gas, whose zone would follow the voxels.
+    std::string job = mixed;
+    job.replace(job.find("air"), 3, "lung");
     const std::string fixed = R"("electron_cutoff_mev": 0.2, "histories": 2e5, "magnetic_field_t": [0, 1, 0])";
     const std::string edges = R"(, "phantom": {"voxels": null, "voxel_mm": null, "corner_mm": null, "edges_mm": {
         "x": [-30, -10, 2, 6, 14, 30], "y": [-32.5, -7.5, 7.5, 12.5, 32.5], "z": [0, 3, 9, 18, 24, 30, 33, 39, 60]}})";
     for (const std::string source : {"", R"(, "source": {"particle": "photon"})"}) {
-        const Computed even(mixed, fixed + source);
-        const Computed uneven(mixed, fixed + source + edges);
+        const Computed even(job, fixed + source);
+        const Computed uneven(job, fixed + source + edges);
         // The two draw the same numbers, so they differ only where rounding sends a particle another way.
         for (const double x_mm : {-10, 2, 14})
             for (const double z_mm : {3, 18, 33, 60}) {
@@ -118,7 +143,7 @@ BOOST_AUTO_TEST_CASE(a_users_material_is_transported_by_its_composition_density_
     // At 10 MeV the density effect takes back nearly all that a higher I removes; at 300 keV there is none, and Bethe's
     // formula gives 2 ln 2 / 16.8 less for twice the I.
     const std::string thin = R"("source": {"energy_mev": 0.3}, "electron_cutoff_mev": 0.2,
-        "phantom": {"voxels": [1, 1, 1], "material": "own", "density_g_cm3": 0.001}, "materials": {"own": {)" +
+        "phantom": {"voxels": [1, 1, 1], "voxel_mm": [200, 200, 0.002], "material": "own"}, "materials": {"own": {)" +
                              water;
     const double at_150_ev = Computed(layers, thin + R"("mean_excitation_ev": 150}})").energy_mev();
     const double at_75_ev = Computed(layers, thin + R"("mean_excitation_ev": 75}})").energy_mev();
@@ -141,11 +166,14 @@ BOOST_AUTO_TEST_CASE(a_thin_rod_absorbs_photons_by_mu_en) {
 BOOST_AUTO_TEST_CASE(fanos_theorem_holds_with_and_without_a_field) {
     const std::string cavities = R"(
         "phantom": {"voxels": [10, 10, 10], "voxel_mm": 1.5, "corner_mm": [0, 0, 0], "material": "water",
-                    "density_g_cm3": 2, "boxes": [{"min_mm": [3, 3, 3], "max_mm": [12, 12, 6], "density_g_cm3": 0.001},
-                                                  {"min_mm": [3, 3, 6], "max_mm": [6, 12, 12], "density_g_cm3": 0.26}]},
+                    "density_g_cm3": 2,
+                    "boxes": [{"min_mm": [3, 3, 3], "max_mm": [12, 12, 12], "density_g_cm3": 0.001},
+                              {"min_mm": [3, 3, 4.5], "max_mm": [12, 12, 6], "density_g_cm3": 2},
+                              {"min_mm": [3, 3, 7.5], "max_mm": [12, 12, 10.5], "density_g_cm3": 2},
+                              {"min_mm": [3, 3, 7.5], "max_mm": [12, 12, 9], "density_g_cm3": 0.26}]},
         "source": {"particle": "electron", "energy_mev": 1,
                    "volume": {"min_mm": [0, 0, 0], "max_mm": [15, 15, 15], "by_mass": true}},
-        "electron_cutoff_mev": 0.2, "histories": 8e6)";
+        "histories": 5e6)";
     for (const std::string field : {"", R"("magnetic_field_t": [0.5, 1, 1])"}) {
         const Computed run(cavities, field);
         double mass_g = 0;
@@ -156,11 +184,11 @@ BOOST_AUTO_TEST_CASE(fanos_theorem_holds_with_and_without_a_field) {
                 doses_by_density[voxel.density_g_cm3].push_back(voxel.dose_mev_g);
         }
         BOOST_TEST(doses_by_density.size() == 3U);
-        // Bremsstrahlung carries off 0.3%, and the noise is about 0.2%.
+        // Bremsstrahlung carries off 0.3%, and the noise is about as much. validation/ has the fine test.
         for (const auto& [density, doses] : doses_by_density) BOOST_TEST_CONTEXT(density << " g/cm3 " << field) {
                 const double mean =
                     std::accumulate(doses.begin(), doses.end(), 0.0) / static_cast<double>(doses.size());
-                CHECK_WITHIN(mean * mass_g, 0.997, 0.008);
+                CHECK_WITHIN(mean * mass_g, 0.997, 0.01);
             }
     }
 }
