@@ -50,6 +50,8 @@ def photon_jobs() -> dict[str, Json]:
             beam("photon", 0.1, 24), 40, box("titanium", (10, 14)), cavity, histories=2e9
         ),
         "photon-300kev-sinus": photons(beam("photon", 0.3, 24), 40, *sinus, histories=3e9),
+        "photon-400kev-lung": photons(beam("photon", 0.4, 16), 40, box("lung", (6, 30))),
+        "photon-cobalt-lung": photons(beam("photon", 1.25, 8), 40, box("lung", (8, 30)), histories=2e8),
         "photon-cobalt-sinus": photons(beam("photon", 1.25, 24), 40, *sinus),
         "photon-cobalt-lead": photons(beam("photon", 1.25, 24), 30, box("lead", (10, 12))),
         "photon-6mv-cavity": photons(linac_beam(6, 16), 56, cavity),
