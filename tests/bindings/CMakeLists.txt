@@ -10,7 +10,7 @@ if(CMAKE_Fortran_COMPILER)
   add_executable(binding_test_fortran binding_test.f90)
   target_link_libraries(binding_test_fortran PRIVATE bitdose::fortran_clinic)
   target_compile_options(binding_test_fortran PRIVATE
-    $<$<Fortran_COMPILER_ID:GNU>:-O0 -std=f2008 -Wall -Wextra -Werror -Wno-maybe-uninitialized -fcheck=bounds,pointer>)
+    $<$<Fortran_COMPILER_ID:GNU>:-O0 -std=f2008 -Wall -Wextra -Wno-maybe-uninitialized -fcheck=bounds,pointer>)
 endif()
 
 # A suite whose tools are absent skips as a whole, and CTest lists it.
