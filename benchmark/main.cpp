@@ -25,8 +25,6 @@ struct Request {
 struct Timing {
     double seconds;
     bitdose_summary summary;
-
-    [[nodiscard]] double rate() const { return static_cast<double>(summary.histories) / seconds; }
 };
 
 class JobTimer {
@@ -56,12 +54,11 @@ public:
         return std::ranges::min(timings, {}, &Timing::seconds);
     }
 
-    /// About as many histories as take that long.
-    std::uint64_t histories_for(double seconds) {
-        once(1);
+    /// About as many histories as take that long, beyond the time of an empty run.
+    std::uint64_t histories_for(double seconds, double empty_s) {
         Timing trial = once(10000);
-        while (trial.seconds < seconds / 4) trial = once(trial.summary.histories * 4);
-        return static_cast<std::uint64_t>(trial.rate() * seconds);
+        while (trial.seconds - empty_s < std::max(seconds / 4, empty_s)) trial = once(trial.summary.histories * 4);
+        return static_cast<std::uint64_t>(static_cast<double>(trial.summary.histories) * seconds / (trial.seconds - empty_s));
     }
 
 private:
@@ -75,10 +72,13 @@ std::string name_of(const std::filesystem::path& job) { return (job.stem() == "j
 
 void time_job(bitdose_engine* engine, const std::string& job, const Request& request) {
     JobTimer timer(engine, job, request);
-    const Timing timing = timer.best(request.histories != 0 ? request.histories : timer.histories_for(request.seconds));
+    timer.once(10000);
+    const double empty_s = timer.best(1).seconds;
+    const Timing timing = timer.best(request.histories != 0 ? request.histories : timer.histories_for(request.seconds, empty_s));
+    const double net_s = timing.seconds - empty_s;
     const double percent = timing.summary.uncertainty_percent;
-    fmt::print("{:22} {:12.3g} {:9.3g} {:10.3g} {:10.1f}", name_of(job), timing.rate(), timing.seconds,
-               timing.seconds * percent * percent, 1e3 * timer.best(1).seconds);
+    fmt::print("{:22} {:12.3g} {:9.3g} {:10.3g} {:10.1f}", name_of(job), static_cast<double>(timing.summary.histories) / net_s,
+               timing.seconds, net_s * percent * percent, 1e3 * empty_s);
     if (request.target_percent > 0) {
         const Timing to_target = timer.best(1'000'000'000'000, request.target_percent);
         fmt::print(" {:11.3g} {:10.3f}", to_target.seconds, to_target.summary.uncertainty_percent);

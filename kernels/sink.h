@@ -9,8 +9,6 @@ typedef struct World {
     unsigned first_cell, cell_count;
 } World;
 
-INLINE Mask is_resident(const World* world, Word cell) { return cell - world->first_cell < world->cell_count; }
-
 INLINE Word voxel_at(const World* world, Word cell) { return word_at(world->cells, cell - world->first_cell); }
 
 /* Each back end decides how sums are kept and how particles wait. */

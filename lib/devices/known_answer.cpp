@@ -59,6 +59,7 @@ model::Job full_job() {
     grid->densities_g_cm3[52] = 0.01F;
     job.grid = grid;
     job.sources.push_back({1, model::Volume{{Particle::electron, 1, 0.1, {}, {}}, {0, 0, 0}, {9, 9, 9}, true}});
+    job.physics.electron_cutoff_mev = 0.2;
     job.physics.magnetic_field_t = {0.3, 0.9, -0.2};
     job.physics.dose_to_water = true;
     return job;
@@ -84,7 +85,6 @@ std::string check_known_answers(CheckableDevice& device) {
     const StrictFloatMode strict;
     static const std::array plans{physics::make_plan(plain_job()), physics::make_plan(full_job())};
     const std::vector<std::uint32_t> digests = device.digest_primitives(primitive_cases);
-    if (std::getenv("NOCHECK")) { const auto a = model::hex_hash(digests), b = answer_to(device, plans[0]), c = answer_to(device, plans[1]); if (std::getenv("PINS")) std::fprintf(stderr, "PINS %s %s %s\n", a.c_str(), b.c_str(), c.c_str()); return ""; } // TUNING
     // Wrong arithmetic might not even end a history, so it goes no further.
     std::string fault = wrong("its arithmetic is not strict IEEE: the primitives", model::hex_hash(digests), primitives_hash);
     if (fault.empty()) fault = wrong("the first known-answer job", answer_to(device, plans[0]), plain_job_hash);

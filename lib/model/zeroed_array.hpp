@@ -9,7 +9,7 @@
 
 namespace bitdose {
 
-/// Asks for large pages, where the system has them: they make scattered reads cheaper.
+/// Asks for large pages, where the system has them: they make filling an array and scattered reads cheaper.
 void advise_large_pages(void* memory, std::size_t bytes);
 
 template <class T>
@@ -18,11 +18,10 @@ public:
     ZeroedArray() = default;
     explicit ZeroedArray(std::size_t count) : values_(static_cast<T*>(std::calloc(count, sizeof(T)))), count_(count) {
         if (!values_ && count != 0) throw std::bad_alloc();
-        if (std::getenv("HUGE")) advise_large_pages(values_.get(), count * sizeof(T)); // TUNING
     }
 
-    /// For an array that is read and written all over.
-    static ZeroedArray scattered(std::size_t count) {
+    /// For an array that is sure to be written all over.
+    static ZeroedArray in_large_pages(std::size_t count) {
         ZeroedArray array(count);
         advise_large_pages(array.data(), count * sizeof(T));
         return array;

@@ -98,7 +98,7 @@ void lay_out_cells(Tabulation& tabulation) {
     plan.setup.slice = divisor_of(plan.layout.slice());
     plan.setup.is_uneven = std::ranges::any_of(grid.axes, [](const model::Axis& axis) { return axis.voxel_mm == 0; }) ? 1 : 0;
 
-    plan.cells = ZeroedArray<std::uint32_t>::scattered(plan.layout.cell_count());
+    plan.cells = ZeroedArray<std::uint32_t>::in_large_pages(plan.layout.cell_count());
     in_parallel(plan.layout.voxels[2] + 2, [&](std::size_t z) {
         std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()), cell_of(1, VACUUM_MEDIUM));
     });

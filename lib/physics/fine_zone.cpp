@@ -8,7 +8,7 @@ namespace {
 constexpr float gas_g_cm3 = 0.1F;
 
 /// A voxel has little mass when its thinnest side is worth less water than this.
-const double least_heavy_mm = std::getenv("THIN") ? std::atof(std::getenv("THIN")) : 1.75; // TUNING
+constexpr double least_heavy_mm = 1.5;
 
 std::vector<std::uint8_t> light_voxels(const model::Grid& grid) {
     const auto& [x_axis, y_axis, z_axis] = grid.axes;
@@ -28,8 +28,12 @@ std::vector<std::uint8_t> light_voxels(const model::Grid& grid) {
 
 }  // namespace
 
+bool has_gas(const model::Grid& grid) {
+    return std::ranges::any_of(grid.densities_g_cm3, [](float density_g_cm3) { return density_g_cm3 < gas_g_cm3; });
+}
+
 std::vector<std::uint8_t> fine_zone(const model::Grid& grid) {
-    if (std::ranges::none_of(grid.densities_g_cm3, [](float density) { return density < gas_g_cm3; }))
+    if (!has_gas(grid))
         return std::vector<std::uint8_t>(grid.voxel_count());
     const std::vector<std::uint8_t> is_light = light_voxels(grid);
     std::vector<std::uint8_t> zone = is_light;

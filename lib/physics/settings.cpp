@@ -8,6 +8,7 @@
 #include "model/errors.hpp"
 #include "model/portable_math.hpp"
 #include "physics/constants.hpp"
+#include "physics/fine_zone.hpp"
 #include "physics/plan.hpp"
 
 namespace bitdose::physics {
@@ -22,6 +23,7 @@ struct SourceSummary {
     double mean_weight = 0;
     bool has_positrons = false;
     bool has_slanting_charged = false;  ///< a beam more than 11 degrees from every axis of the grid
+    double narrowest_mm = std::numeric_limits<double>::infinity();
     double narrowest_charged_mm = std::numeric_limits<double>::infinity();
 
     void note_extremes(model::Particle particle, double energy_mev, double weight) {
@@ -52,11 +54,12 @@ struct SourceSummary {
 
     void add(const model::Beam& beam, double share) {
         add(beam.emission, share);
+        const double side_mm = std::min(beam.field_mm[0] + 2 * beam.spot_sigma_mm[0], beam.field_mm[1] + 2 * beam.spot_sigma_mm[1]);
+        narrowest_mm = std::min(narrowest_mm, side_mm);
         if (beam.emission.particle == model::Particle::photon) return;
+        narrowest_charged_mm = std::min(narrowest_charged_mm, side_mm);
         const model::Vector& direction = beam.source_distance_mm > 0 ? beam.axis : beam.direction;
         if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; })) has_slanting_charged = true;
-        for (std::size_t side = 0; side < 2; ++side)
-            narrowest_charged_mm = std::min(narrowest_charged_mm, beam.field_mm[side] + 2 * beam.spot_sigma_mm[side]);
     }
 
     void add(const model::Volume& volume, double share) { add(volume.emission, share); }
@@ -112,6 +115,8 @@ bool has_heavy_metal(const model::Job& job) {
 double default_electron_cutoff_mev(const model::Job& job, const SourceSummary& sources, double resolution_mm) {
     double cutoff_mev = 0.2 * portable::pow(std::min(has_heavy_metal(job) ? resolution_mm / 3 : resolution_mm, 1.0), 0.6);
     cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, sources.highest_photon_mev / 2));
+    // The lower it is, the less the fine zone's border shows.
+    if (has_gas(*job.grid)) cutoff_mev = std::min(cutoff_mev, 0.1);
     return std::max(cutoff_mev, 0.01);
 }
 
@@ -133,7 +138,9 @@ Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double
         const double p_beta_mev = beam_mev * (beam_mev + 2 * electron_mass_mev) / (beam_mev + electron_mass_mev);
         longest_mev = std::min(longest_mev, slant * 0.015 * p_beta_mev * p_beta_mev);
     }
-    double hinge_log = std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, 0.1);
+    // In a field that is narrow beside the electrons' range, most of the dose depends on how they leave it.
+    const double largest_log = sources.narrowest_mm < 30 ? 0.05 : 0.1;
+    double hinge_log = std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, largest_log);
 
     // A fast beam's sharp edges need its first steps short, but not its last.
     const double last_mev = hinge_log * (cutoff_mev + offset_mev);

@@ -98,7 +98,7 @@ private:
             const StrictFloatMode strict;
             ThreadSums& sums = threads[thread];
             if (sums.tally.empty()) {
-                sums.tally = ZeroedArray<std::uint32_t>::scattered(plan.cells.size());
+                sums.tally = ZeroedArray<std::uint32_t>::in_large_pages(plan.cells.size());
                 sums.touched = ZeroedArray<bool>(blocks_of(plan.cells.size()));
             }
             LedgerEntries ledger{};

@@ -33,7 +33,7 @@ std::string build_flags(const cl::Device& device, const OpenOptions& options) {
     if ((device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
         flags += " -cl-fp32-correctly-rounded-divide-sqrt";
     if (options.allows_wide_atomics && has_extension(device, "cl_khr_int64_base_atomics")) flags += " -DWIDE_ATOMICS";
-    if (!is_processor(device)) flags += " -DPLAIN_KERNEL";
+    if (!is_processor(device)) flags += " -DFOR_GPU";
     // Four work-groups then fit on a multiprocessor, which gains more than the spills lose.
     if (has_extension(device, "cl_nv_compiler_options")) flags += " -cl-nv-maxrregcount=64";
     if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS"); // TUNING
@@ -183,6 +183,8 @@ private:
             const std::size_t group = std::min<std::size_t>(256, fold.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(connection_.device));
             connection_.queue.enqueueNDRangeKernel(fold, cl::NullRange, (cell_count + group - 1) / group * group, group);
         }
+        advise_large_pages(tally.sums.data(), tally.sums.span().size_bytes());
+        advise_large_pages(tally.squares.data(), tally.squares.span().size_bytes());
         connection_.read(state.sums, tally.sums.data(), cell_count);
         if (!tally.squares.empty()) connection_.read(state.squares, tally.squares.data(), cell_count);
     }

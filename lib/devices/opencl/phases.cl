@@ -5,10 +5,10 @@
 #define FLIGHT_STEPS 12
 #endif
 #ifndef LEG_STEPS
-#define LEG_STEPS 24
+#define LEG_STEPS 16
 #endif
 #ifndef VOXEL_STEPS
-#define VOXEL_STEPS 2
+#define VOXEL_STEPS 6
 #endif
 #define COLLISION_STEPS 4
 
@@ -17,7 +17,7 @@ INLINE Mask reach_collision(const World* world, Sink* sink, Photon photon, Colli
     Flight flight = {{photon}};
     fly(world, &flight, draw_for_flight(world, &flight.collision.photon.id));
     Mask live = drop_escaped(world, sink, 1, &flight.collision.photon);
-    if (live && !is_resident(world, flight.cell)) {
+    if (live && !is_resident(sink, flight.cell)) {
         spill(sink, photon_record(&photon, flight.cell));
         live = 0;
     }
@@ -74,10 +74,14 @@ INLINE void set_off(const World* world, Walker* walker) {
 /* Returns whether the work-item still has the electron. */
 INLINE Mask walk_on(const World* world, Sink* sink, Walker* walker) {
     Electron* electron = &walker->electron;
-    for (int step = 0; step < VOXEL_STEPS && walker->moving && is_resident(world, electron->cell); ++step)
-        walk(world, sink, walker, voxel_at(world, electron->cell));
+    /* Unrolled, a warp's work-items meet again after each step. On a processor that only slows the compiler. */
+#ifdef FOR_GPU
+#pragma unroll
+#endif
+    for (int step = 0; step < VOXEL_STEPS; ++step)
+        if (walker->moving && is_resident(sink, electron->cell)) walk(world, sink, walker, voxel_at(world, electron->cell));
     if (walker->moving) {
-        if (is_resident(world, electron->cell)) return 1;
+        if (is_resident(sink, electron->cell)) return 1;
         spill(sink, electron_record(electron));
         walker->moving = 0;
         return 0;

@@ -88,11 +88,11 @@ INLINE void serve(const World* world, Sink* sink, const Launch* launch, __global
         __global Record *records, __global const Record *restrict parked, __global Record *spilled
 #define TRANSPORT_ARGUMENTS setup, sweep, launch, sources, tables, cells, tally, ledgers, counters, backlogs, records, parked, spilled
 
-INLINE void run_phases(TRANSPORT_PARAMETERS, __local Backlog* backlog, __local Phase* shared_phase) {
+INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backlog* backlog, __local Phase* shared_phase) {
     const size_t group = get_group_id(0);
     const int leads = get_local_id(0) == 0;
     const World world = {setup, sweep, sources, tables, cells, launch.first_cell, launch.cell_count};
-    Sink sink = {tally, launch.first_cell, launch.cell_count, launch.first_batch, backlog,
+    Sink sink = {tally, launch.first_cell, launch.cell_count, launch.first_batch, holds_all_cells, backlog,
                  records + group * (STACK_COUNT * STACK_DEPTH + HELD_COUNT) * group_size(), spilled, counters, {0}};
 
     if (leads) *backlog = backlogs[group];
@@ -118,18 +118,19 @@ INLINE void run_phases(TRANSPORT_PARAMETERS, __local Backlog* backlog, __local P
 __kernel void transport(TRANSPORT_PARAMETERS) {
     __local Backlog backlog;
     __local Phase phase;
-    run_phases(TRANSPORT_ARGUMENTS, &backlog, &phase);
+    run_phases(TRANSPORT_ARGUMENTS, 0, &backlog, &phase);
 }
 
-#ifdef PLAIN_KERNEL
-/* The same for the commonest jobs, with the other paths compiled away: a GPU gains a tenth from the freed registers. */
+#ifdef FOR_GPU
+/* The same for the commonest jobs, with the other paths compiled away: a GPU gains a sixth. */
 __kernel void transport_plain(TRANSPORT_PARAMETERS) {
     __local Backlog backlog;
     __local Phase phase;
     setup.is_uneven = 0u;
     setup.has_field = 0u;
     setup.scores_water = 0u;
-    run_phases(TRANSPORT_ARGUMENTS, &backlog, &phase);
+    launch.first_cell = 0u;
+    run_phases(TRANSPORT_ARGUMENTS, 1, &backlog, &phase);
 }
 #endif
 

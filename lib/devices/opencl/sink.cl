@@ -16,6 +16,7 @@ INLINE void add_atomically(__global ulong* sum, ulong amount) {
 struct Sink {
     __global ulong* tally;
     uint first_cell, cell_count, first_batch;
+    Mask holds_all_cells;
     __local Backlog* backlog;
     __global Record* records; /* the work-group's stacks, then what its work-items hold */
     __global Record* spill;
@@ -23,10 +24,9 @@ struct Sink {
     ulong ledger[LEDGER_ENTRIES];
 };
 
+INLINE Mask is_resident(const Sink* sink, Word cell) { return sink->holds_all_cells || cell - sink->first_cell < sink->cell_count; }
+
 INLINE void add_to_tally(Sink* sink, Mask live, Word batch, Word cell, Word quanta) {
-#ifdef NO_TALLY
-    live = live && quanta == 0x7FFFFFFF; // TUNING
-#endif
     if (live) add_atomically(sink->tally + ((batch - sink->first_batch) * sink->cell_count + (cell - sink->first_cell)), quanta);
 }
 

@@ -43,7 +43,7 @@ private:
 
     const Connection& connection_;
     cl::Kernel kernel_;
-    cl::Kernel plain_kernel_;  ///< for even grids, no field and dose to medium
+    cl::Kernel plain_kernel_;  ///< for a whole, even grid, no field and dose to medium
     std::uint32_t group_size_ = 0;
     std::uint32_t group_count_ = 0;
     double phases_per_group_ = 0;  ///< in a launch of the wanted length
