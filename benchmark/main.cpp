@@ -58,7 +58,8 @@ public:
     std::uint64_t histories_for(double seconds, double empty_s) {
         Timing trial = once(10000);
         while (trial.seconds - empty_s < std::max(seconds / 4, empty_s)) trial = once(trial.summary.histories * 4);
-        return static_cast<std::uint64_t>(static_cast<double>(trial.summary.histories) * seconds / (trial.seconds - empty_s));
+        return static_cast<std::uint64_t>(static_cast<double>(trial.summary.histories) * seconds /
+                                          (trial.seconds - empty_s));
     }
 
 private:
@@ -68,17 +69,21 @@ private:
     std::vector<float> dose_gy_;
 };
 
-std::string name_of(const std::filesystem::path& job) { return (job.stem() == "job" ? job.parent_path().filename() : job.stem()).string(); }
+std::string name_of(const std::filesystem::path& job) {
+    return (job.stem() == "job" ? job.parent_path().filename() : job.stem()).string();
+}
 
 void time_job(bitdose_engine* engine, const std::string& job, const Request& request) {
     JobTimer timer(engine, job, request);
     timer.once(10000);
     const double empty_s = timer.best(1).seconds;
-    const Timing timing = timer.best(request.histories != 0 ? request.histories : timer.histories_for(request.seconds, empty_s));
+    const Timing timing =
+        timer.best(request.histories != 0 ? request.histories : timer.histories_for(request.seconds, empty_s));
     const double net_s = timing.seconds - empty_s;
     const double percent = timing.summary.uncertainty_percent;
-    fmt::print("{:22} {:12.3g} {:9.3g} {:10.3g} {:10.1f}", name_of(job), static_cast<double>(timing.summary.histories) / net_s,
-               timing.seconds, net_s * percent * percent, 1e3 * empty_s);
+    fmt::print("{:22} {:12.3g} {:9.3g} {:10.3g} {:10.1f}", name_of(job),
+               static_cast<double>(timing.summary.histories) / net_s, timing.seconds, net_s * percent * percent,
+               1e3 * empty_s);
     if (request.target_percent > 0) {
         const Timing to_target = timer.best(1'000'000'000'000, request.target_percent);
         fmt::print(" {:11.3g} {:10.3f}", to_target.seconds, to_target.summary.uncertainty_percent);

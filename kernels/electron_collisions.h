@@ -14,9 +14,9 @@ INLINE Real knock_on(const World* world, Sink* sink, Mask live, Electron* electr
     live = live && uniform(words.c) < candidate.acceptance;
     const Real given_mev = energy_mev * candidate.share;
     const Site site = {electron->cell, electron->place_mm};
-    const Electron delta =
-        new_electron(site, tilted(electron->direction, side, opposite(knock_on_angle(energy_mev, given_mev))), given_mev,
-                     electron->weight, offspring(electron->id, 0u, start_flags(medium_of(electron->id), 0u)));
+    const Electron delta = new_electron(
+        site, tilted(electron->direction, side, opposite(knock_on_angle(energy_mev, given_mev))), given_mev,
+        electron->weight, offspring(electron->id, 0u, start_flags(medium_of(electron->id), 0u)));
     queue_new_electron(sink, live, &delta);
     const Vector turned = tilted(electron->direction, side, knock_on_angle(energy_mev, energy_mev - given_mev));
     electron->direction = choose_vector(live, turned, electron->direction);
@@ -29,12 +29,14 @@ INLINE Candidate bremsstrahlung(const World* world, Word material, Real energy_m
     const Real lowest = lesser(world->setup.photon_cutoff_mev / energy_mev, 1.0f);
     const Real share = reciprocal_share(lowest, 1.0f, u);
     const Word spectrum = offset_of(table, material, bin_of(table, energy_mev), BREMSSTRAHLUNG_WIDTH);
-    const Candidate candidate = {share, choose(lowest < 1.0f, evenly_tabulated(world, spectrum, BREMSSTRAHLUNG_INTERVALS, share), 0.0f)};
+    const Candidate candidate = {
+        share, choose(lowest < 1.0f, evenly_tabulated(world, spectrum, BREMSSTRAHLUNG_INTERVALS, share), 0.0f)};
     return candidate;
 }
 
 /* The electron keeps its direction. Returns the energy radiated. */
-INLINE Real radiate(const World* world, Sink* sink, Mask live, const Electron* electron, Vector side, Draw words, Word polar) {
+INLINE Real radiate(const World* world, Sink* sink, Mask live, const Electron* electron, Vector side, Draw words,
+                    Word polar) {
     const Candidate candidate =
         bremsstrahlung(world, medium_of(electron->id) & MATERIAL_MASK, electron->energy_mev, uniform(words.b));
     live = live && uniform(words.c) < candidate.acceptance;
@@ -45,23 +47,27 @@ INLINE Real radiate(const World* world, Sink* sink, Mask live, const Electron* e
 }
 
 /* Returns the positrons that are gone. */
-INLINE Mask annihilate_in_flight(const World* world, Sink* sink, Mask live, const Electron* positron, Vector side, Draw words) {
+INLINE Mask annihilate_in_flight(const World* world, Sink* sink, Mask live, const Electron* positron, Vector side,
+                                 Draw words) {
     const Candidate candidate = annihilation(positron->energy_mev, uniform(words.b));
     live = live && uniform(words.c) < candidate.acceptance;
     const Real total_mev = positron->energy_mev + 2.0f * ELECTRON_MASS_MEV;
     const Real first_mev = total_mev * candidate.share;
     const Angle first = annihilation_angle(positron->energy_mev, candidate.share);
     const Angle second = opposite(annihilation_angle(positron->energy_mev, 1.0f - candidate.share));
-    emit_photon(world, sink, live, photon_from(world, positron, 0u, first_mev, tilted(positron->direction, side, first)), words.b);
     emit_photon(world, sink, live,
-                photon_from(world, positron, 1u, total_mev - first_mev, tilted(positron->direction, side, second)), words.c);
+                photon_from(world, positron, 0u, first_mev, tilted(positron->direction, side, first)), words.b);
+    emit_photon(world, sink, live,
+                photon_from(world, positron, 1u, total_mev - first_mev, tilted(positron->direction, side, second)),
+                words.c);
     return live;
 }
 
 INLINE void annihilate_at_rest(const World* world, Sink* sink, Mask live, const Electron* positron, Draw words) {
     const Vector direction = isotropic(uniform(words.a), uniform(words.b));
     emit_photon(world, sink, live, photon_from(world, positron, 0u, ELECTRON_MASS_MEV, direction), words.c);
-    emit_photon(world, sink, live, photon_from(world, positron, 1u, ELECTRON_MASS_MEV, scaled(direction, -1.0f)), words.d);
+    emit_photon(world, sink, live, photon_from(world, positron, 1u, ELECTRON_MASS_MEV, scaled(direction, -1.0f)),
+                words.d);
 }
 
 /* A tentative hard collision: a knock-on, a photon, annihilation or nothing. Returns the particles that go on. */
@@ -70,7 +76,8 @@ INLINE Mask collide_hard(const World* world, Sink* sink, Mask live, Electron* el
     const Draw more = draw(world, &electron->id);
     const Real energy_mev = electron->energy_mev;
     const EnergyTable table = setup->hard_collisions;
-    const Row up_to = row_at(world->tables, offset_of(table, charged_variant(electron->id), bin_of(table, energy_mev), 4u));
+    const Row up_to =
+        row_at(world->tables, offset_of(table, charged_variant(electron->id), bin_of(table, energy_mev), 4u));
     const Real u = uniform(words.a);
     const Mask knocks = live && u < up_to.a;
     const Mask radiates = live && !knocks && u < up_to.b;

@@ -37,7 +37,8 @@ INLINE void schedule_hinge(Electron* electron, Real offset_mev, Real keep) {
 }
 
 INLINE void schedule_hard_collision(const Setup* setup, Electron* electron, Word word) {
-    electron->hard_mev = fused(logarithm(uniform(word)), clocks_of(setup, electron->id).hard_gap_mev, electron->energy_mev);
+    electron->hard_mev =
+        fused(logarithm(uniform(word)), clocks_of(setup, electron->id).hard_gap_mev, electron->energy_mev);
 }
 
 INLINE void choose_length(Electron* electron, Mask is_long) {
@@ -62,7 +63,8 @@ INLINE void start_clocks(const World* world, Electron* electron, Draw words) {
 /* Deflects by Goudsmit and Saunderson's distribution (Phys. Rev. 57, 24). */
 INLINE void turn_at_hinge(const World* world, Electron* electron, Draw words) {
     const EnergyTable table = world->setup.deflections;
-    const Word quantiles = offset_of(table, length_variant(electron->id), bin_of(table, electron->energy_mev), TAIL_WIDTH);
+    const Word quantiles =
+        offset_of(table, length_variant(electron->id), bin_of(table, electron->energy_mev), TAIL_WIDTH);
     const Angle polar = angle_of_versine(tail_quantile(world, quantiles, words.a));
     electron->direction = tilted(electron->direction, side_at(electron->direction, words.b), polar);
     const Clocks clocks = clocks_of(&world->setup, electron->id);

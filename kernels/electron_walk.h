@@ -15,7 +15,9 @@ typedef struct Walker {
     Mask moving;
 } Walker;
 
-INLINE Word walker_entry(const Walker* walker) { return leg_entry(walker->medium, walker->electron.id.tag & TAG_LEG_MASK); }
+INLINE Word walker_entry(const Walker* walker) {
+    return leg_entry(walker->medium, walker->electron.id.tag & TAG_LEG_MASK);
+}
 
 /* Returns the path per millimetre along each axis. */
 INLINE Vector set_heading(const World* world, Walker* walker) {
@@ -37,8 +39,8 @@ INLINE Vector paths_ahead_mm(const World* world, const Electron* electron, Vecto
 /* The inverse: its place after going on by path_mm. */
 INLINE Vector place_after_mm(const World* world, const Electron* electron, Real path_mm) {
     const Vector ahead = electron->place_mm;
-    const Vector left = vector_of(greater(ahead.x - path_mm, 0.0f), greater(ahead.y - path_mm, 0.0f),
-                                  greater(ahead.z - path_mm, 0.0f));
+    const Vector left =
+        vector_of(greater(ahead.x - path_mm, 0.0f), greater(ahead.y - path_mm, 0.0f), greater(ahead.z - path_mm, 0.0f));
     return mirrored_forward(times(left, magnitudes(electron->direction)), voxel_size_mm(world, electron->cell),
                             electron->direction);
 }
@@ -95,7 +97,8 @@ INLINE void cross_face(const World* world, Mask crosses, Walker* walker, Real pa
     const Mask in_x = crosses && ahead.x == path_mm;
     const Mask in_y = crosses && !in_x && ahead.y == path_mm;
     const Mask in_z = crosses && !in_x && !in_y;
-    electron->cell = electron->cell + choose(in_x, walker->stride.x, choose(in_y, walker->stride.y, choose(in_z, walker->stride.z, 0u)));
+    electron->cell = electron->cell +
+                     choose(in_x, walker->stride.x, choose(in_y, walker->stride.y, choose(in_z, walker->stride.z, 0u)));
     if (world->setup.is_uneven != 0u) set_heading(world, walker);
     const Real gone_mm = choose(crosses, path_mm, 0.0f);
     electron->place_mm = vector_of(choose(in_x, walker->across_mm.x, ahead.x - gone_mm),
@@ -151,7 +154,8 @@ INLINE void end_leg(const World* world, Sink* sink, Mask live, Walker* walker) {
     if (world->setup.has_field != 0u) pass_kick_clock(electron, kick_of(world, electron), path_mm);
 
     Word event = choose(electron->energy_mev == electron->hinge_mev, AWAITS_HINGE, AWAITS_HARD_COLLISION);
-    event = choose(electron->energy_mev > 0.0f, event, choose(is_positron(electron->id), AWAITS_ANNIHILATION, AWAITS_NOTHING));
+    event = choose(electron->energy_mev > 0.0f, event,
+                   choose(is_positron(electron->id), AWAITS_ANNIHILATION, AWAITS_NOTHING));
     if (any_lane(cut_short)) {
         const Mask escaped = walker->medium == VACUUM_MEDIUM;
         electron->energy_mev = electron->energy_mev + choose(cut_short, electron->to_lose_mev, 0.0f);

@@ -47,7 +47,8 @@ INLINE Angle angle_of_turns(Real turns) {
     const Real x2 = x * x;
     const Real half_sine = x * sine_over_angle(x2);
     const Real tail = fused(x2, fused(x2, 1.0f / 479001600.0f, -1.0f / 3628800.0f), 1.0f / 40320.0f);
-    const Real half_cosine = fused(x2, fused(x2, fused(x2, fused(x2, tail, -1.0f / 720.0f), 1.0f / 24.0f), -0.5f), 1.0f);
+    const Real half_cosine =
+        fused(x2, fused(x2, fused(x2, fused(x2, tail, -1.0f / 720.0f), 1.0f / 24.0f), -0.5f), 1.0f);
     const Real twice = half_sine + half_sine;
     const Angle angle = {fused(-twice, half_sine, 1.0f), twice * half_cosine};
     return angle;

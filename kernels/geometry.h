@@ -17,7 +17,9 @@ INLINE Indices indices_of(const Setup* setup, Word cell) {
     return indices;
 }
 
-INLINE Word cell_of(const Setup* setup, Indices at) { return at.z * setup->slice.value + at.y * setup->row.value + at.x; }
+INLINE Word cell_of(const Setup* setup, Indices at) {
+    return at.z * setup->slice.value + at.y * setup->row.value + at.x;
+}
 
 INLINE Word index_along(const World* world, GridAxis axis, Real position_mm) {
     const Real inside_mm = clamped(position_mm, 0.0f, axis.extent_mm);

@@ -27,7 +27,8 @@ INLINE Candidate moller(Real energy_mev, Real cutoff_mev, Real u) {
     const Real kinetic = energy_mev / (energy_mev + ELECTRON_MASS_MEV);
     const Real both = one * other;
     const Real spin = both * fused(kinetic * kinetic, both + 1.0f, -1.0f) / fused(both, -2.0f, 1.0f);
-    const Candidate candidate = {lesser(one, other), choose(lowest < 0.5f, (1.0f + spin) * (1.0f / MOLLER_CEILING), 0.0f)};
+    const Candidate candidate = {lesser(one, other),
+                                 choose(lowest < 0.5f, (1.0f + spin) * (1.0f / MOLLER_CEILING), 0.0f)};
     return candidate;
 }
 
@@ -53,7 +54,8 @@ INLINE Candidate annihilation(Real energy_mev, Real u) {
     const Real above = gamma + 1.0f;
     const Real lowest = 1.0f / (above + root(above * (gamma - 1.0f)));
     const Real share = reciprocal_share(lowest, 1.0f - lowest, u);
-    const Candidate candidate = {share, 1.0f - fused(above * above, share, 1.0f / share) / fused(gamma, gamma + 4.0f, 1.0f)};
+    const Candidate candidate = {share,
+                                 1.0f - fused(above * above, share, 1.0f / share) / fused(gamma, gamma + 4.0f, 1.0f)};
     return candidate;
 }
 
@@ -66,7 +68,8 @@ INLINE Angle annihilation_angle(Real energy_mev, Real share) {
 /* The direction of either partner of a knock-on collision, which leaves it with part_mev. */
 INLINE Angle knock_on_angle(Real energy_mev, Real part_mev) {
     const Real sine2 = lesser(
-        (2.0f * ELECTRON_MASS_MEV) * (energy_mev - part_mev) / (energy_mev * (part_mev + 2.0f * ELECTRON_MASS_MEV)), 1.0f);
+        (2.0f * ELECTRON_MASS_MEV) * (energy_mev - part_mev) / (energy_mev * (part_mev + 2.0f * ELECTRON_MASS_MEV)),
+        1.0f);
     const Angle angle = {root(1.0f - sine2), root(sine2)};
     return angle;
 }

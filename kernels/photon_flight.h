@@ -22,7 +22,8 @@ typedef struct Flight {
 } Flight;
 
 /* Widens a stretch of the ray over some of the dense boxes, as far as they lie ahead. */
-INLINE Chord covering(const World* world, Chord hull, unsigned first_box, unsigned end_box, Vector position_mm, Vector inverse_direction) {
+INLINE Chord covering(const World* world, Chord hull, unsigned first_box, unsigned end_box, Vector position_mm,
+                      Vector inverse_direction) {
     for (unsigned box = first_box; box < end_box; ++box) {
         GLOBAL const unsigned* corner = world->tables + world->setup.dense_boxes + 8u * box;
         const Chord chord = chord_through(vector_of(as_real(corner[0]), as_real(corner[1]), as_real(corner[2])),
@@ -69,15 +70,16 @@ INLINE Draw draw_for_flight(const World* world, Identity* id) {
     return draw_stratified(world, id, FIRST_FLIGHT_STREAM, lattice);
 }
 
-/* Takes the flight's photon to its next tentative collision. Reads no voxel and has no effects, so a back end that does not hold
-   the cell can park the photon as it was before its draw. */
+/* Takes the flight's photon to its next tentative collision. Reads no voxel and has no effects, so a back end that does
+   not hold the cell can park the photon as it was before its draw. */
 INLINE void fly(const World* world, Flight* flight, Draw words) {
     Photon* photon = &flight->collision.photon;
     const EnergyTable table = world->setup.majorants;
     const Row majorant = row_at(world->tables, offset_of(table, 0u, bin_of(table, photon->energy_mev), 4u));
     Real distance_mm = -logarithm(uniform(words.a)) * majorant.a;
     flight->majorant_path_mm = majorant.a;
-    if (world->setup.box_count != 0u) flight->majorant_path_mm = shorten_for_boxes(world, photon, majorant, &distance_mm);
+    if (world->setup.box_count != 0u)
+        flight->majorant_path_mm = shorten_for_boxes(world, photon, majorant, &distance_mm);
     photon->position_mm = moved(photon->position_mm, photon->direction, distance_mm);
     flight->cell = cell_of(&world->setup, indices_at(world, photon->position_mm));
     flight->choice = words.b;

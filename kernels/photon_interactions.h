@@ -8,8 +8,10 @@ INLINE Word quantiles_for(EnergyTable table, const Collision* collision, unsigne
     return offset_of(table, collision->voxel & MATERIAL_MASK, node, width);
 }
 
-INLINE Electron ejected(const Collision* collision, Site site, unsigned charge_flag, Real energy_mev, Vector direction) {
-    const Identity id = offspring(collision->photon.id, charge_flag == 0u ? 0u : 1u, start_flags(collision->voxel, charge_flag));
+INLINE Electron ejected(const Collision* collision, Site site, unsigned charge_flag, Real energy_mev,
+                        Vector direction) {
+    const Identity id =
+        offspring(collision->photon.id, charge_flag == 0u ? 0u : 1u, start_flags(collision->voxel, charge_flag));
     return new_electron(site, direction, energy_mev, collision->photon.weight, id);
 }
 
@@ -17,8 +19,8 @@ INLINE Electron ejected(const Collision* collision, Site site, unsigned charge_f
 INLINE Mask scatter_compton(const World* world, Sink* sink, Mask live, Collision* collision) {
     Photon* photon = &collision->photon;
     const Word quantiles = quantiles_for(world->setup.compton, collision, EVEN_WIDTH);
-    const ComptonRecoil recoil =
-        compton_recoil(photon->energy_mev, evenly_tabulated(world, quantiles, EVEN_INTERVALS, uniform(collision->polar)));
+    const ComptonRecoil recoil = compton_recoil(
+        photon->energy_mev, evenly_tabulated(world, quantiles, EVEN_INTERVALS, uniform(collision->polar)));
     const Vector side = side_at(photon->direction, collision->azimuth);
     const Site site = site_at(world, photon->position_mm);
     const Electron electron =
@@ -39,7 +41,8 @@ INLINE void produce_pair(const World* world, Sink* sink, Mask live, const Collis
     const Photon* photon = &collision->photon;
     const Word quantiles = quantiles_for(world->setup.pair, collision, EVEN_WIDTH);
     const Real kinetic_mev = greater(photon->energy_mev - 2.0f * ELECTRON_MASS_MEV, 0.0f);
-    const Real electron_mev = kinetic_mev * evenly_tabulated(world, quantiles, EVEN_INTERVALS, uniform(collision->polar));
+    const Real electron_mev =
+        kinetic_mev * evenly_tabulated(world, quantiles, EVEN_INTERVALS, uniform(collision->polar));
     const Real positron_mev = greater(kinetic_mev - electron_mev, 0.0f);
     const Electron electron = ejected(collision, site, 0u, electron_mev,
                                       tilted(photon->direction, side, boosted_angle(electron_mev, uniform(words.a))));
@@ -52,11 +55,12 @@ INLINE void produce_pair(const World* world, Sink* sink, Mask live, const Collis
 
 /* The electron leaves at Sauter's angle with all the energy that no K line carries off.
    Returns the fluorescence photons' energies, or 0. */
-INLINE Real absorb(const World* world, Sink* sink, Mask live, const Collision* collision, Site site, Vector side, Word word) {
+INLINE Real absorb(const World* world, Sink* sink, Mask live, const Collision* collision, Site site, Vector side,
+                   Word word) {
     const Photon* photon = &collision->photon;
     const EnergyTable lines = world->setup.fluorescence;
-    const Row line =
-        row_at(world->tables, offset_of(lines, collision->voxel & MATERIAL_MASK, bin_of(lines, photon->energy_mev), 4u));
+    const Row line = row_at(world->tables,
+                            offset_of(lines, collision->voxel & MATERIAL_MASK, bin_of(lines, photon->energy_mev), 4u));
     const Real u = uniform(word);
     Real line_mev = choose(u < line.a, line.b, choose(u < line.c, line.d, 0.0f));
     line_mev = choose(line_mev < photon->energy_mev, line_mev, 0.0f);

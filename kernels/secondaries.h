@@ -10,7 +10,8 @@ INLINE Mask play_roulette(const World* world, Sink* sink, Mask live, Photon* pho
     const Real gain = as_real(as_word(clamped(wanted / greater(carried_mev, 1e-20f), 1.0f, 512.0f)) & EXPONENT_MASK);
     const Mask survives = to_real(word & SPARE_MASK) * gain < 512.0f;
     account(world, sink, live && !survives, LEDGER_ROULETTE_REMOVED, photon->id, carried_mev);
-    account(world, sink, live && survives && gain > 1.0f, LEDGER_ROULETTE_ADDED, photon->id, carried_mev * (gain - 1.0f));
+    account(world, sink, live && survives && gain > 1.0f, LEDGER_ROULETTE_ADDED, photon->id,
+            carried_mev * (gain - 1.0f));
     photon->weight = photon->weight * gain;
     return live && survives;
 }
@@ -19,7 +20,8 @@ INLINE void emit_photon(const World* world, Sink* sink, Mask live, Photon photon
     queue_photon(sink, play_roulette(world, sink, live, &photon, roulette_word), &photon);
 }
 
-INLINE Photon photon_from(const World* world, const Electron* parent, unsigned number, Real energy_mev, Vector direction) {
+INLINE Photon photon_from(const World* world, const Electron* parent, unsigned number, Real energy_mev,
+                          Vector direction) {
     const Photon photon = {position_of(world, parent->cell, parent->place_mm), direction, energy_mev, parent->weight,
                            offspring(parent->id, number, AWAITS_FLIGHT)};
     return photon;
@@ -34,7 +36,9 @@ INLINE Word start_flags(Word medium, unsigned charge_flag) {
     return ((medium & MEDIUM_MASK) << TAG_MEDIUM_SHIFT) | (AWAITS_START | charge_flag);
 }
 
-INLINE Word final_leg_entry(Word voxel, Real energy_mev) { return leg_entry(voxel, leg_bin_of(energy_mev) | LEG_FINAL); }
+INLINE Word final_leg_entry(Word voxel, Real energy_mev) {
+    return leg_entry(voxel, leg_bin_of(energy_mev) | LEG_FINAL);
+}
 
 INLINE void deposit_at_once(const World* world, Sink* sink, Mask live, Identity id, Word cell, Word voxel,
                             Real energy_mev, Real weight) {
@@ -50,10 +54,11 @@ INLINE void emit_electron(const World* world, Sink* sink, Mask live, const Elect
         const Real stopping = real_at(world, final_leg_entry(voxel, electron->energy_mev) + world->setup.stopping);
         const Vector room_mm =
             mirrored_forward(electron->place_mm, voxel_size_mm(world, electron->cell), electron->direction);
-        const Vector spare_mev =
-            moved(scaled(room_mm, stopping * density_of(voxel)), magnitudes(electron->direction), -electron->energy_mev);
+        const Vector spare_mev = moved(scaled(room_mm, stopping * density_of(voxel)), magnitudes(electron->direction),
+                                       -electron->energy_mev);
         stays = stays && least_component(spare_mev) >= 0.0f;
-        deposit_at_once(world, sink, stays, electron->id, electron->cell, voxel, electron->energy_mev, electron->weight);
+        deposit_at_once(world, sink, stays, electron->id, electron->cell, voxel, electron->energy_mev,
+                        electron->weight);
         live = live && !stays;
     }
     queue_new_electron(sink, live, electron);

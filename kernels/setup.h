@@ -79,8 +79,8 @@ typedef struct Setup {
     float roulette_weight; /* the most that it may raise a weight to */
 
     float photon_cutoff_mev;
-    unsigned dense_boxes;                 /* offset of rows: each box's low corner, then its high one */
-    unsigned metal_box_count, box_count;  /* the boxes around metal come first, then those around bone */
+    unsigned dense_boxes;                /* offset of rows: each box's low corner, then its high one */
+    unsigned metal_box_count, box_count; /* the boxes around metal come first, then those around bone */
     EnergyTable majorants; /* the mean free path outside the boxes, in bone's, in metal's; the first over the second */
     EnergyTable attenuations; /* by material, in 1/mm at unit density: Compton, + pair, + photoelectric, + Rayleigh */
     EnergyTable compton, pair, rayleigh, fluorescence; /* by material */
@@ -90,7 +90,7 @@ typedef struct Setup {
     unsigned stopping, water_ratios; /* offsets, by material and leg: MeV/mm at unit density; water's over that */
     EnergyTable deflections;         /* by material, charge and the length of the leg before */
     EnergyTable hard_collisions;     /* by material and charge */
-    EnergyTable bremsstrahlung;               /* by material */
+    EnergyTable bremsstrahlung;      /* by material */
 
     unsigned has_field;
     float field_x, field_y, field_z; /* its direction */
@@ -112,18 +112,18 @@ typedef struct Setup {
 #define LISTED_WIDTH 12u
 
 typedef struct Source {
-    unsigned first, last;              /* its stretch of the sweep, which runs from 0 to 2^32 */
+    unsigned first, last;                 /* its stretch of the sweep, which runs from 0 to 2^32 */
     unsigned scale_whole, scale_fraction; /* 2^32 over that stretch's length, in fixed point */
     unsigned shape, species;
 
     float energy_mev, energy_sigma_mev;
     unsigned bin_count, bin_starts, bins; /* a histogram: each bin's first word; rows of low edge and MeV per word */
 
-    float origin[3];                      /* a beam's centre, or a box's low corner */
-    float x_axis[3], y_axis[3], axis[3];  /* a parallel beam's axis is its direction; a box's holds its sides */
+    float origin[3];                     /* a beam's centre, or a box's low corner */
+    float x_axis[3], y_axis[3], axis[3]; /* a parallel beam's axis is its direction; a box's holds its sides */
     float half_x_mm, half_y_mm, spot_x_mm, spot_y_mm;
-    float distance_mm;             /* of a point source; 0 for a parallel beam */
-    float half_angle, sine_x;      /* a quarter of the field's solid angle; that over the sine of its half-height */
+    float distance_mm;        /* of a point source; 0 for a parallel beam */
+    float half_angle, sine_x; /* a quarter of the field's solid angle; that over the sine of its half-height */
     unsigned strip_count;
 
     unsigned item_count, item_starts, items; /* voxels by mass, or listed particles */

@@ -12,13 +12,16 @@ INLINE Word times_fixed(Word value, Word whole, Word fraction) { return value * 
 /* Even steps through a batch from a random start, so that each history's position is uniform. */
 INLINE Word sweep_position(const World* world, Word history, unsigned batch, Word start) {
     const Sweep* sweep = &world->sweep;
-    if (batch < sweep->longer_count) return times_fixed(history, sweep->longer_step_whole, sweep->longer_step_fraction) + start;
+    if (batch < sweep->longer_count)
+        return times_fixed(history, sweep->longer_step_whole, sweep->longer_step_fraction) + start;
     return times_fixed(history, sweep->step_whole, sweep->step_fraction) + start;
 }
 
 #define SWEEP_STREAM 2u
 
-INLINE Word sweep_start(const World* world, unsigned batch) { return draw_at(world, BATCH_HISTORY, SWEEP_STREAM, batch).a; }
+INLINE Word sweep_start(const World* world, unsigned batch) {
+    return draw_at(world, BATCH_HISTORY, SWEEP_STREAM, batch).a;
+}
 
 INLINE Real histogram_energy_mev(const World* world, GLOBAL const Source* source, Word word) {
     const Word bin = last_not_above(world, source->bin_starts, source->bin_count, word);
@@ -30,7 +33,8 @@ INLINE Primary listed_primary(const World* world, GLOBAL const Source* source, W
     const Word offset = mul_high(sweep, source->item_count) * LISTED_WIDTH + source->items;
     const Row place = row_at(world->tables, offset);
     const Row heading = row_at(world->tables, offset + 4u);
-    const Ray ray = {vector_of(place.a, place.b, place.c), direction_of(vector_of(heading.a, heading.b, heading.c)), 0.0f};
+    const Ray ray = {vector_of(place.a, place.b, place.c), direction_of(vector_of(heading.a, heading.b, heading.c)),
+                     0.0f};
     const Primary primary = {ray, place.d, heading.d, word_at(world->tables, offset + 8u)};
     return primary;
 }
@@ -60,10 +64,13 @@ INLINE Primary sample_primary(const World* world, GLOBAL const Source* source, W
 }
 
 /* A charged primary comes from vacuum, on a leg that its first voxel cuts short. So no voxel is read here. */
-INLINE void queue_charged_primary(const World* world, Sink* sink, Mask live, const Primary* primary, Vector position_mm, Identity id) {
+INLINE void queue_charged_primary(const World* world, Sink* sink, Mask live, const Primary* primary, Vector position_mm,
+                                  Identity id) {
     id.tag = awaiting(in_medium(id.tag, VACUUM_MEDIUM), AWAITS_WALK);
-    Electron electron = new_electron(site_at(world, position_mm), primary->ray.direction, primary->energy_mev, primary->weight, id);
-    electron.place_mm = paths_ahead_mm(world, &electron, electron.place_mm, reciprocals(magnitudes(electron.direction)));
+    Electron electron =
+        new_electron(site_at(world, position_mm), primary->ray.direction, primary->energy_mev, primary->weight, id);
+    electron.place_mm =
+        paths_ahead_mm(world, &electron, electron.place_mm, reciprocals(magnitudes(electron.direction)));
     queue_walking_electron(sink, live, &electron);
 }
 

@@ -7,17 +7,22 @@ typedef struct Ray {
     Real from_mm;
 } Ray;
 
-INLINE Vector vector_at(GLOBAL const float* components) { return vector_of(components[0], components[1], components[2]); }
+INLINE Vector vector_at(GLOBAL const float* components) {
+    return vector_of(components[0], components[1], components[2]);
+}
 
 /* The point of the field that an isotropic point source aims at, from u and v between -1 and 1, as x and y.
    The solid angle from the middle out to x is 2 asin(sin alpha sin beta), where alpha and beta are the angles that x
-   and the half-height span; then the sine of the elevation is uniform (Urena et al., Comput. Graph. Forum 32(4), 59). */
+   and the half-height span; then the sine of the elevation is uniform (Urena et al., Comput. Graph. Forum 32(4), 59).
+ */
 INLINE Vector point_source_target(GLOBAL const Source* source, Real u, Real v) {
     const Real angle = u * source->half_angle;
     const Real sin_alpha = u * source->sine_x * sine_over_angle(angle * angle);
     const Real reach_mm = source->distance_mm / root(fused(-sin_alpha, sin_alpha, 1.0f));
-    const Real sin_elevation = v * source->half_y_mm / root(fused(reach_mm, reach_mm, source->half_y_mm * source->half_y_mm));
-    return vector_of(reach_mm * sin_alpha, reach_mm * sin_elevation / root(fused(-sin_elevation, sin_elevation, 1.0f)), 0.0f);
+    const Real sin_elevation =
+        v * source->half_y_mm / root(fused(reach_mm, reach_mm, source->half_y_mm * source->half_y_mm));
+    return vector_of(reach_mm * sin_alpha, reach_mm * sin_elevation / root(fused(-sin_elevation, sin_elevation, 1.0f)),
+                     0.0f);
 }
 
 INLINE Vector in_field_plane(GLOBAL const Source* source, Vector from, Vector offset_mm) {
@@ -40,7 +45,8 @@ INLINE Ray beam_ray(GLOBAL const Source* source, Word sweep, Draw words) {
         return parallel;
     }
     const Vector target_mm = point_source_target(source, u, v);
-    const Vector path_mm = in_field_plane(source, scaled(vector_at(source->axis), source->distance_mm), minus(target_mm, spot_mm));
+    const Vector path_mm =
+        in_field_plane(source, scaled(vector_at(source->axis), source->distance_mm), minus(target_mm, spot_mm));
     const Real length_mm = root(dot_product(path_mm, path_mm));
     const Ray diverging = {in_field_plane(source, vector_at(source->origin), target_mm),
                            direction_of(scaled(path_mm, 1.0f / length_mm)), -length_mm};

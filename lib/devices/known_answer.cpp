@@ -14,7 +14,7 @@ using model::Particle;
 // These change only together with the physics version.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
 constexpr std::string_view plain_job_hash = "0b3b417a55acfeb827f49673a5cbcb8a";
-constexpr std::string_view full_job_hash = "307fbccd395d76f9132556c082cce7a9";
+constexpr std::string_view full_job_hash = "af78fa74231dfb8d09e5fe1eb1aed9b6";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
@@ -67,7 +67,8 @@ model::Job full_job() {
 
 std::string answer_to(Device& device, const std::shared_ptr<const physics::Plan>& plan) {
     Control control;
-    const Tally tally = device.compute(plan, {.seed = 0x0123456789ABCDEF, .round = {1, 2, 401}, .batch_count = 2}, control);
+    const Tally tally =
+        device.compute(plan, {.seed = 0x0123456789ABCDEF, .round = {1, 2, 401}, .batch_count = 2}, control);
     model::Hasher hasher;
     hasher.add_list(tally.sums.span());
     hasher.add_list(tally.squares.span());
@@ -86,7 +87,8 @@ std::string check_known_answers(CheckableDevice& device) {
     static const std::array plans{physics::make_plan(plain_job()), physics::make_plan(full_job())};
     const std::vector<std::uint32_t> digests = device.digest_primitives(primitive_cases);
     // Wrong arithmetic might not even end a history, so it goes no further.
-    std::string fault = wrong("its arithmetic is not strict IEEE: the primitives", model::hex_hash(digests), primitives_hash);
+    std::string fault =
+        wrong("its arithmetic is not strict IEEE: the primitives", model::hex_hash(digests), primitives_hash);
     if (fault.empty()) fault = wrong("the first known-answer job", answer_to(device, plans[0]), plain_job_hash);
     if (fault.empty()) fault = wrong("the second known-answer job", answer_to(device, plans[1]), full_job_hash);
     return fault;

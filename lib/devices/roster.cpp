@@ -48,12 +48,16 @@ Candidate cpu_candidate(const Options& options) {
     if (options.threads > most_threads) throw BadInput("threads: at most " + std::to_string(most_threads));
     const cpu::Target& target = cpu::choose_target(lower_case(options.cpu_target));
     const std::uint32_t threads = options.threads != 0 ? options.threads : cpu::core_count();
-    const std::string detail = std::string(target.name) + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
-    return {{"cpu", "CPU", detail, "", State::unused, nullptr}, false, [&target, threads] { return cpu::open_cpu(target, threads); }};
+    const std::string detail =
+        std::string(target.name) + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
+    return {{"cpu", "CPU", detail, "", State::unused, nullptr}, false, [&target, threads] {
+                return cpu::open_cpu(target, threads);
+            }};
 }
 
 void add_opencl_candidates(std::vector<Candidate>& candidates, const Options& options) {
-    const opencl::OpenOptions open_options{options.cache_folder, options.work_group, std::min(options.device_memory_mib, most_memory_mib) << 20U, true, ""};
+    const opencl::OpenOptions open_options{options.cache_folder, options.work_group,
+                                           std::min(options.device_memory_mib, most_memory_mib) << 20U, true, ""};
     const auto add_missing = [&](const std::string& name, const std::string& reason) {
         candidates.push_back({{"none", name, "", reason, State::missing, nullptr}, false, nullptr});
     };
@@ -61,7 +65,12 @@ void add_opencl_candidates(std::vector<Candidate>& candidates, const Options& op
     try {
         for (opencl::FoundDevice& found : opencl::find_devices()) {
             // GCC 12 destroys a nested aggregate twice if a later member throws.
-            RosterEntry entry{"opencl:" + std::to_string(candidates.size() - 1), found.name, found.detail, "", State::unused, nullptr};
+            RosterEntry entry{"opencl:" + std::to_string(candidates.size() - 1),
+                              found.name,
+                              found.detail,
+                              "",
+                              State::unused,
+                              nullptr};
             candidates.push_back({std::move(entry), found.is_host_processor,
                                   [open = std::move(found.open), open_options] { return open(open_options); }});
             if (!found.is_host_processor) gpus += found.name + found.detail;
@@ -90,7 +99,8 @@ std::string listing(const std::vector<Candidate>& candidates) {
     std::string text;
     for (const Candidate& candidate : candidates) {
         const RosterEntry& entry = candidate.entry;
-        text += "; " + (entry.state == State::missing ? "" : entry.id + " is ") + entry.name + (entry.reason.empty() ? "" : ": " + entry.reason);
+        text += "; " + (entry.state == State::missing ? "" : entry.id + " is ") + entry.name +
+                (entry.reason.empty() ? "" : ": " + entry.reason);
     }
     return text;
 }
@@ -106,18 +116,21 @@ std::vector<RosterEntry> open_devices(const Options& options) {
     if (requests != std::vector<std::string>{"cpu"}) add_opencl_candidates(candidates, options);
 
     for (const std::string& request : requests)
-        if (request != "all" && std::ranges::none_of(candidates, [&](const Candidate& c) { return matches(request, c.entry); }))
+        if (request != "all" &&
+            std::ranges::none_of(candidates, [&](const Candidate& c) { return matches(request, c.entry); }))
             throw NoDevice("devices: there is no \"" + request + "\" here" + listing(candidates));
 
     for (Candidate& candidate : candidates) {
         RosterEntry& entry = candidate.entry;
         if (entry.state == State::missing) continue;
-        const bool is_named = std::ranges::any_of(requests, [&](const std::string& request) { return request != "all" && matches(request, entry); });
+        const bool is_named = std::ranges::any_of(
+            requests, [&](const std::string& request) { return request != "all" && matches(request, entry); });
         if (is_named || (wants_all && !candidate.repeats_cpu))
             open_and_check(candidate);
         else
             entry.reason = wants_all ? "it would run on the cores of the CPU queue" : "it was not asked for";
-        if (is_named && entry.state != State::ready) throw NoDevice("devices: " + entry.id + " (" + entry.name + ") is left out: " + entry.reason);
+        if (is_named && entry.state != State::ready)
+            throw NoDevice("devices: " + entry.id + " (" + entry.name + ") is left out: " + entry.reason);
     }
     if (std::ranges::none_of(candidates, [](const Candidate& c) { return c.entry.state == State::ready; }))
         throw NoDevice("devices: none can be trusted" + listing(candidates));

@@ -49,7 +49,9 @@ void for_each_voxel(Plan& plan, const Visit& visit) {
 /// Materials are sorted by how much more than water they scatter for each of their electrons.
 std::uint32_t step_class_of(const Medium& medium) {
     constexpr std::array<double, STEP_CLASS_COUNT - 1> bounds{1.7, 4.5};
-    const auto scattering = [](const Medium& in) { return MultipleScattering(in, model::Particle::electron, 1).transport_cm2_g() / in.electrons_per_gram; };
+    const auto scattering = [](const Medium& in) {
+        return MultipleScattering(in, model::Particle::electron, 1).transport_cm2_g() / in.electrons_per_gram;
+    };
     const double relative = scattering(medium) / scattering(Medium(model::built_in_material("water")));
     return static_cast<std::uint32_t>(std::ranges::lower_bound(bounds, relative) - bounds.begin());
 }
@@ -79,7 +81,8 @@ ByMaterialAndZone<std::uint32_t> list_media(Tabulation& tabulation, std::vector<
             if (!is_used[material][zone]) continue;
             const Medium medium(tabulation.job.materials[material]);
             const std::uint32_t step_class = step_class_of(medium);
-            bits[material][zone] = zone * FINE_ZONE | step_class << MATERIAL_BITS | static_cast<std::uint32_t>(tabulation.media.size());
+            bits[material][zone] =
+                zone * FINE_ZONE | step_class << MATERIAL_BITS | static_cast<std::uint32_t>(tabulation.media.size());
             tabulation.media.push_back({medium, step_class, zone == 1});
         }
     return bits;
@@ -96,16 +99,22 @@ void lay_out_cells(Tabulation& tabulation) {
     plan.setup.z = tabulate_axis(grid.axes[2], tabulation.tables);
     plan.setup.row = divisor_of(plan.layout.row());
     plan.setup.slice = divisor_of(plan.layout.slice());
-    plan.setup.is_uneven = std::ranges::any_of(grid.axes, [](const model::Axis& axis) { return axis.voxel_mm == 0; }) ? 1 : 0;
+    plan.setup.is_uneven =
+        std::ranges::any_of(grid.axes, [](const model::Axis& axis) { return axis.voxel_mm == 0; }) ? 1 : 0;
 
     plan.cells = ZeroedArray<std::uint32_t>::in_large_pages(plan.layout.cell_count());
     in_parallel(plan.layout.voxels[2] + 2, [&](std::size_t z) {
-        std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()), cell_of(1, VACUUM_MEDIUM));
+        std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()),
+                          cell_of(1, VACUUM_MEDIUM));
     });
     const Settings& settings = tabulation.settings;
-    std::vector<std::uint8_t> zones = settings.fine.cutoff_mev < settings.coarse.cutoff_mev ? fine_zone(grid) : std::vector<std::uint8_t>(grid.voxel_count());
+    std::vector<std::uint8_t> zones = settings.fine.cutoff_mev < settings.coarse.cutoff_mev
+                                          ? fine_zone(grid)
+                                          : std::vector<std::uint8_t>(grid.voxel_count());
     const auto media = list_media(tabulation, zones);
-    for_each_voxel(plan, [&](std::size_t voxel, std::uint32_t& cell) { cell = cell_of(grid.densities_g_cm3[voxel], media[grid.materials[voxel]][zones[voxel]]); });
+    for_each_voxel(plan, [&](std::size_t voxel, std::uint32_t& cell) {
+        cell = cell_of(grid.densities_g_cm3[voxel], media[grid.materials[voxel]][zones[voxel]]);
+    });
 }
 
 }  // namespace bitdose::physics

@@ -58,7 +58,8 @@ public:
 
     void write_stopping() {
         std::optional<Slowing> water;
-        if (settings_.physics.dose_to_water) water.emplace(Medium(model::built_in_material("water")), particle_, settings_, cutoff_mev());
+        if (settings_.physics.dose_to_water)
+            water.emplace(Medium(model::built_in_material("water")), particle_, settings_, cutoff_mev());
         const EnergyTable legs{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
         for (std::uint32_t bin = 0; bin < legs.rows && edge_mev(legs, bin) <= settings_.highest_mev * 1.05; ++bin) {
             const double energy_mev = middle_mev(legs, bin);
@@ -87,12 +88,17 @@ public:
             const double energy_mev = middle_mev(setup_.deflections, row);
             const MultipleScattering scattering(medium_, particle_, energy_mev);
             // Z (Z + 1) counts the hard knock-ons too, which deflect by themselves (Kawrakow, Med. Phys. 24, 505).
-            const double soft_cm2_g = scattering.transport_cm2_g() - medium_.electrons_per_gram * knock_on_transport_cm2(particle_, energy_mev, cutoff_mev());
+            const double soft_cm2_g =
+                scattering.transport_cm2_g() -
+                medium_.electrons_per_gram * knock_on_transport_cm2(particle_, energy_mev, cutoff_mev());
             const double strength = soft_cm2_g * step_mev(energy_mev) / slowing_.soft_mev_cm2_g(energy_mev);
-            if (row % 2 == 0 || versines.empty()) versines = scattering.quantiles(-portable::log(1 - hinge_versine(strength)), tail_probabilities());
+            if (row % 2 == 0 || versines.empty())
+                versines = scattering.quantiles(-portable::log(1 - hinge_versine(strength)), tail_probabilities());
             const double spread = length_spread(energy_mev);
-            tables_.write_row(setup_.deflections, 2 * variant_, row, stretched(versines, hinge_versine(strength * (1 - spread))));
-            tables_.write_row(setup_.deflections, 2 * variant_ + 1, row, stretched(versines, hinge_versine(strength * (1 + spread))));
+            tables_.write_row(setup_.deflections, 2 * variant_, row,
+                              stretched(versines, hinge_versine(strength * (1 - spread))));
+            tables_.write_row(setup_.deflections, 2 * variant_ + 1, row,
+                              stretched(versines, hinge_versine(strength * (1 + spread))));
         }
     }
 
@@ -102,11 +108,13 @@ public:
         double most = 0;
         for (std::size_t row = 0; row < table.rows; ++row) {
             const double energy_mev = middle_mev(table, row);
-            const double per_mev = edge_mev(table, row + 1) < cutoff_mev() ? 0 : 1 / slowing_.soft_mev_cm2_g(energy_mev);
+            const double per_mev =
+                edge_mev(table, row + 1) < cutoff_mev() ? 0 : 1 / slowing_.soft_mev_cm2_g(energy_mev);
             const double electrons = medium_.electrons_per_gram * per_mev;
             const double knock_on = electrons * knock_on_envelope_cm2(particle_, energy_mev, cutoff_mev());
             const double photon = knock_on + per_mev * bremsstrahlung_envelope_cm2_g(energy_mev);
-            const double all = photon + (particle_ == Particle::positron ? electrons * annihilation_envelope_cm2(energy_mev) : 0);
+            const double all =
+                photon + (particle_ == Particle::positron ? electrons * annihilation_envelope_cm2(energy_mev) : 0);
             collisions_per_mev_.push_back({knock_on, photon, all});
             most = std::max(most, all);
         }
@@ -116,7 +124,8 @@ public:
     void write_hard_collisions(double gap_mev) {
         for (std::size_t row = 0; row < collisions_per_mev_.size(); ++row) {
             const auto [knock_on, photon, all] = collisions_per_mev_[row];
-            tables_.write_row(setup_.hard_collisions, variant_, row, {knock_on * gap_mev, photon * gap_mev, all * gap_mev, 0});
+            tables_.write_row(setup_.hard_collisions, variant_, row,
+                              {knock_on * gap_mev, photon * gap_mev, all * gap_mev, 0});
         }
     }
 
@@ -138,16 +147,20 @@ private:
 
     [[nodiscard]] double cutoff_mev() const { return stepping_.cutoff_mev; }
 
-    [[nodiscard]] double step_mev(double energy_mev) const { return stepping_.hinge_log * relative_steps[medium_.step_class] * (energy_mev + stepping_.step_offset_mev); }
+    [[nodiscard]] double step_mev(double energy_mev) const {
+        return stepping_.hinge_log * relative_steps[medium_.step_class] * (energy_mev + stepping_.step_offset_mev);
+    }
 
     /// Two lengths, 1 plus and minus this, each half the time, give a step the variance of its soft losses.
     [[nodiscard]] double length_spread(double energy_mev) const {
-        const double variance = slowing_.straggling_mev2_cm2_g(energy_mev) / (slowing_.soft_mev_cm2_g(energy_mev) * step_mev(energy_mev));
+        const double variance =
+            slowing_.straggling_mev2_cm2_g(energy_mev) / (slowing_.soft_mev_cm2_g(energy_mev) * step_mev(energy_mev));
         return std::min(std::sqrt(variance), 0.6);
     }
 
     [[nodiscard]] double final_mev_cm2_g(const Slowing& slowing, double energy_mev) const {
-        const double folded_g_cm2 = (1 - final_straight_share) * slowing.range_g_cm2(std::min(energy_mev, cutoff_mev()));
+        const double folded_g_cm2 =
+            (1 - final_straight_share) * slowing.range_g_cm2(std::min(energy_mev, cutoff_mev()));
         return energy_mev / (slowing.range_g_cm2(energy_mev) - folded_g_cm2);
     }
 
@@ -156,11 +169,13 @@ private:
         const double lowest = settings_.physics.photon_cutoff_mev / energy_mev;
         if (lowest >= 1) return 0;
         const EnergyTable& table = setup_.bremsstrahlung;
-        const Shape& shape = spectra_[std::min((word_of(energy_mev) - table.lowest_bits) >> table.shift, table.rows - 1)];
+        const Shape& shape =
+            spectra_[std::min((word_of(energy_mev) - table.lowest_bits) >> table.shift, table.rows - 1)];
         double area = 0;
         for (std::size_t index = 0; index < BREMSSTRAHLUNG_INTERVALS; ++index) {
             const double from = std::clamp(lowest * BREMSSTRAHLUNG_INTERVALS - static_cast<double>(index), 0.0, 1.0);
-            area += (1 - from) * (shape[index] + (1 + from) / 2 * (shape[index + 1] - shape[index])) / BREMSSTRAHLUNG_INTERVALS;
+            area += (1 - from) * (shape[index] + (1 + from) / 2 * (shape[index + 1] - shape[index])) /
+                    BREMSSTRAHLUNG_INTERVALS;
         }
         return -portable::log(lowest) * slowing_.hard_photons_mev_cm2_g(energy_mev) / (energy_mev * area);
     }
@@ -201,9 +216,11 @@ kernels::Zone zone_of(const Stepping& stepping, const CollisionRates& rates) {
     const auto step_class = [&](std::size_t index) {
         const double hinge_log = stepping.hinge_log * relative_steps[index];
         return kernels::StepClass{static_cast<float>(hinge_log), static_cast<float>(portable::exp(-hinge_log)),
-                                  static_cast<float>(gap_mev(rates[index][0])), static_cast<float>(gap_mev(rates[index][1]))};
+                                  static_cast<float>(gap_mev(rates[index][0])),
+                                  static_cast<float>(gap_mev(rates[index][1]))};
     };
-    return {static_cast<float>(stepping.cutoff_mev), static_cast<float>(stepping.step_offset_mev), step_class(0), step_class(1), step_class(2)};
+    return {static_cast<float>(stepping.cutoff_mev), static_cast<float>(stepping.step_offset_mev), step_class(0),
+            step_class(1), step_class(2)};
 }
 
 }  // namespace
@@ -226,8 +243,10 @@ void tabulate_electrons(Tabulation& tabulation) {
         const UsedMedium& medium = tabulation.media[variant / 2];
         return (medium.is_fine ? fine : coarse)[medium.step_class][variant % 2];
     };
-    for (std::size_t variant = 0; variant < variants.size(); ++variant) shared_rate(variant) = std::max(shared_rate(variant), most_per_mev[variant]);
-    for (std::size_t variant = 0; variant < variants.size(); ++variant) variants[variant]->write_hard_collisions(gap_mev(shared_rate(variant)));
+    for (std::size_t variant = 0; variant < variants.size(); ++variant)
+        shared_rate(variant) = std::max(shared_rate(variant), most_per_mev[variant]);
+    for (std::size_t variant = 0; variant < variants.size(); ++variant)
+        variants[variant]->write_hard_collisions(gap_mev(shared_rate(variant)));
     tabulation.plan.setup.coarse = zone_of(tabulation.settings.coarse, coarse);
     tabulation.plan.setup.fine = zone_of(tabulation.settings.fine, fine);
 }

@@ -35,7 +35,9 @@ void tabulate_field(Tabulation& tabulation) {
         throw BadInput("magnetic_field_t: in a field, every voxel needs a density of at least 0.0001 g/cm3");
 
     kernels::Setup& setup = tabulation.plan.setup;
-    const auto component = [&](std::size_t axis) { return std::abs(field[axis]) < 1e-9 * field_t ? 0 : static_cast<float>(field[axis] / field_t); };
+    const auto component = [&](std::size_t axis) {
+        return std::abs(field[axis]) < 1e-9 * field_t ? 0 : static_cast<float>(field[axis] / field_t);
+    };
     setup.has_field = 1;
     setup.field_x = component(0);
     setup.field_y = component(1);
@@ -50,8 +52,8 @@ void tabulate_field(Tabulation& tabulation) {
         const double kick_rad = physics.step_scale * std::min(std::sqrt(8 * sagitta_mm / radius_mm), largest_kick_rad);
         // An electron turns about the field by the right-hand rule.
         const double sense = (leg & LEG_POSITRON) != 0 ? -1 : 1;
-        tabulation.tables.write(setup.kicks + 4 * leg, {kick_rad * radius_mm, 1 / (kick_rad * radius_mm), portable::cos(kick_rad),
-                                                        sense * portable::sin(kick_rad)});
+        tabulation.tables.write(setup.kicks + 4 * leg, {kick_rad * radius_mm, 1 / (kick_rad * radius_mm),
+                                                        portable::cos(kick_rad), sense * portable::sin(kick_rad)});
     }
 }
 

@@ -33,16 +33,17 @@ bool has_gas(const model::Grid& grid) {
 }
 
 std::vector<std::uint8_t> fine_zone(const model::Grid& grid) {
-    if (!has_gas(grid))
-        return std::vector<std::uint8_t>(grid.voxel_count());
+    if (!has_gas(grid)) return std::vector<std::uint8_t>(grid.voxel_count());
     const std::vector<std::uint8_t> is_light = light_voxels(grid);
     std::vector<std::uint8_t> zone = is_light;
     std::size_t stride = 1;
     for (const model::Axis& axis : grid.axes) {
         const std::size_t run = stride * axis.count();
         for (std::size_t first = 0; first < zone.size(); first += run) {
-            for (std::size_t voxel = first + stride; voxel < first + run; ++voxel) zone[voxel] |= is_light[voxel - stride];
-            for (std::size_t voxel = first + stride; voxel < first + run; ++voxel) zone[voxel - stride] |= is_light[voxel];
+            for (std::size_t voxel = first + stride; voxel < first + run; ++voxel)
+                zone[voxel] |= is_light[voxel - stride];
+            for (std::size_t voxel = first + stride; voxel < first + run; ++voxel)
+                zone[voxel - stride] |= is_light[voxel];
         }
         stride = run;
     }

@@ -17,7 +17,9 @@ double lorentz_factor(double energy_mev) { return 1 + energy_mev / electron_mass
 double beta_squared(double energy_mev) { return 1 - 1 / (lorentz_factor(energy_mev) * lorentz_factor(energy_mev)); }
 
 /// Rutherford's cross section for giving away a share s is this over s^2.
-double rutherford_cm2(double energy_mev) { return 2 * electron_area_cm2 * electron_mass_mev / (beta_squared(energy_mev) * energy_mev); }
+double rutherford_cm2(double energy_mev) {
+    return 2 * electron_area_cm2 * electron_mass_mev / (beta_squared(energy_mev) * energy_mev);
+}
 
 double highest_share(model::Particle particle) { return particle == model::Particle::electron ? 0.5 : 1; }
 
@@ -30,7 +32,8 @@ double over_rutherford(model::Particle particle, double energy_mev, double share
     }
     const double y = 1 / (gamma + 1);
     const double w = 1 - 2 * y;
-    return 1 - beta_squared(energy_mev) * share * (2 - y * y - share * w * (3 + y * y - share * w * (w + 1 - share * w)));
+    return 1 -
+           beta_squared(energy_mev) * share * (2 - y * y - share * w * (3 + y * y - share * w * (w + 1 - share * w)));
 }
 
 /// Simpson's rule.
@@ -49,13 +52,15 @@ double knock_on_envelope_cm2(model::Particle particle, double energy_mev, double
     const double lowest = cutoff_mev / energy_mev;
     if (lowest >= highest_share(particle)) return 0;
     const bool is_electron = particle == model::Particle::electron;
-    return rutherford_cm2(energy_mev) * (is_electron ? MOLLER_CEILING * (1 / lowest - 1 / (1 - lowest)) : 1 / lowest - 1);
+    return rutherford_cm2(energy_mev) *
+           (is_electron ? MOLLER_CEILING * (1 / lowest - 1 / (1 - lowest)) : 1 / lowest - 1);
 }
 
 double annihilation_envelope_cm2(double energy_mev) {
     const double gamma = lorentz_factor(energy_mev);
     const double momentum2 = gamma * gamma - 1;
-    return electron_area_cm2 * (gamma * gamma + 4 * gamma + 1) / ((gamma + 1) * momentum2) * portable::log(gamma + std::sqrt(momentum2));
+    return electron_area_cm2 * (gamma * gamma + 4 * gamma + 1) / ((gamma + 1) * momentum2) *
+           portable::log(gamma + std::sqrt(momentum2));
 }
 
 double knock_on_transport_cm2(model::Particle particle, double energy_mev, double cutoff_mev) {
@@ -67,7 +72,8 @@ double knock_on_transport_cm2(model::Particle particle, double energy_mev, doubl
     return rutherford_cm2(energy_mev) * integral(0, 1, [&](double t) {
                const double share = std::min(portable::exp(top - span * t * t * t), 1.0);
                const double left_mev = energy_mev * (1 - share);
-               const double cosine = std::sqrt((1 - share) * (energy_mev + 2 * electron_mass_mev) / (left_mev + 2 * electron_mass_mev));
+               const double cosine =
+                   std::sqrt((1 - share) * (energy_mev + 2 * electron_mass_mev) / (left_mev + 2 * electron_mass_mev));
                return over_rutherford(particle, energy_mev, share) / share * (1 - cosine) * 3 * span * t * t;
            });
 }

@@ -52,7 +52,8 @@ Survey survey_voxels(const Plan& plan, const std::vector<UsedMedium>& media) {
                 Extent& extent = survey[per_cm <= soft_per_cm ? soft : per_cm <= bone_per_cm ? bone : metal];
                 if (density_g_cm3 > extent.highest_g_cm3[material]) extent.highest_g_cm3[material] = density_g_cm3;
                 if (per_cm <= soft_per_cm) continue;
-                const std::size_t block = (z / block_voxels * blocks(1) + y / block_voxels) * blocks(0) + x / block_voxels;
+                const std::size_t block =
+                    (z / block_voxels * blocks(1) + y / block_voxels) * blocks(0) + x / block_voxels;
                 extent.pieces[block].cover({{x, y, z}, {x + 1, y + 1, z + 1}});
             }
     return survey;
@@ -97,7 +98,8 @@ void tabulate_majorants(Tabulation& tabulation) {
 
     setup.box_count = static_cast<std::uint32_t>(boxes.size());
     setup.dense_boxes = tabulation.tables.reserve(8 * boxes.size());
-    for (std::size_t index = 0; index < boxes.size(); ++index) write_box(tabulation, setup.dense_boxes + 8 * index, boxes[index]);
+    for (std::size_t index = 0; index < boxes.size(); ++index)
+        write_box(tabulation, setup.dense_boxes + 8 * index, boxes[index]);
 
     setup.majorants = tabulation.tables.reserve(setup.attenuations, 1, 4);
     for (std::size_t bin = 0; bin < setup.majorants.rows; ++bin) {
@@ -106,7 +108,8 @@ void tabulate_majorants(Tabulation& tabulation) {
         // A flight is drawn in units of the outer path, whose rounding must stay small beside the innermost one.
         const double outside = std::max({of(soft), is_bone_boxed ? 0 : of(bone), in_metal / 1024});
         const double in_bone = std::max(outside, of(bone));
-        tabulation.tables.write_row(setup.majorants, 0, bin, {1 / outside, 1 / in_bone, 1 / in_metal, in_bone / outside});
+        tabulation.tables.write_row(setup.majorants, 0, bin,
+                                    {1 / outside, 1 / in_bone, 1 / in_metal, in_bone / outside});
     }
 }
 

@@ -42,12 +42,14 @@ void write_attenuations(TableBlock& tables, const EnergyTable& table, std::size_
         const Attenuation mu = attenuation(medium, std::max(edge_mev(table, row), 0.001));
         // A row also serves the bin below it, all of which must be able to make a pair.
         const bool makes_pairs = row > 0 && edge_mev(table, row - 1) > pair_threshold_mev;
-        // Above 1 MeV, XCOM adds up to 0.6% for radiative corrections and double Compton scattering. Their photons are not
-        // made here, so their cross section is left out too, as it is by default in EGSnrc.
-        const double compton = std::min(mu.compton_cm2_g, medium.electrons_per_gram * free_electron_cm2(edge_mev(table, row))) * cm_per_mm;
+        // Above 1 MeV, XCOM adds up to 0.6% for radiative corrections and double Compton scattering. Their photons are
+        // not made here, so their cross section is left out too, as it is by default in EGSnrc.
+        const double compton =
+            std::min(mu.compton_cm2_g, medium.electrons_per_gram * free_electron_cm2(edge_mev(table, row))) * cm_per_mm;
         const double pair = compton + (makes_pairs ? mu.pair_cm2_g * cm_per_mm : 0);
         const double photoelectric = pair + mu.photoelectric_cm2_g * cm_per_mm;
-        tables.write_row(table, material, row, {compton, pair, photoelectric, photoelectric + mu.rayleigh_cm2_g * cm_per_mm});
+        tables.write_row(table, material, row,
+                         {compton, pair, photoelectric, photoelectric + mu.rayleigh_cm2_g * cm_per_mm});
     }
 }
 
@@ -59,23 +61,30 @@ std::vector<double> compton_row(const FormFactors& form, double energy_mev) {
     for (double& kept : shares) kept = (1 - kept) / (1 - least_kept);
     // Binding cuts off the smallest transfers, within the first interval.
     for (int halving = 0; halving < 8; ++halving) shares.insert(shares.begin() + 1, shares[1] / 2);
-    return TabulatedDensity(shares, [&](double share) {
-               const double kept = 1 - share * (1 - least_kept);
-               const double versine = std::min((1 - kept) / (k * kept), 2.0);
-               return (kept + 1 / kept - versine * (2 - versine)) * form.incoherent(transfer_mev(energy_mev, versine));
-           }).even_row();
+    return TabulatedDensity(shares,
+                            [&](double share) {
+                                const double kept = 1 - share * (1 - least_kept);
+                                const double versine = std::min((1 - kept) / (k * kept), 2.0);
+                                return (kept + 1 / kept - versine * (2 - versine)) *
+                                       form.incoherent(transfer_mev(energy_mev, versine));
+                            })
+        .even_row();
 }
 
 /// Thomson's distribution, times the form factor squared.
 std::vector<double> rayleigh_row(const FormFactors& form, double energy_mev) {
-    return TabulatedDensity(versine_points(), [&](double versine) {
-               return (2 - versine * (2 - versine)) * form.coherent_squared(transfer_mev(energy_mev, versine));
-           }).tail_row();
+    return TabulatedDensity(versine_points(),
+                            [&](double versine) {
+                                return (2 - versine * (2 - versine)) *
+                                       form.coherent_squared(transfer_mev(energy_mev, versine));
+                            })
+        .tail_row();
 }
 
 std::vector<double> pair_row(const PairSpectrum& spectrum, double energy_mev) {
     std::vector<double> shares(EVEN_WIDTH);
-    for (std::size_t index = 0; index < shares.size(); ++index) shares[index] = static_cast<double>(index) / EVEN_INTERVALS;
+    for (std::size_t index = 0; index < shares.size(); ++index)
+        shares[index] = static_cast<double>(index) / EVEN_INTERVALS;
     const double photon_mev = std::max(energy_mev, 1.01 * pair_threshold_mev);
     return TabulatedDensity(shares, [&](double share) { return spectrum.density(photon_mev, share); }).even_row();
 }
@@ -84,15 +93,19 @@ std::vector<double> pair_row(const PairSpectrum& spectrum, double energy_mev) {
 std::vector<double> photoelectron_row(double energy_mev) {
     const double gamma = 1 + energy_mev / electron_mass_mev;
     const double beta = std::sqrt(1 - 1 / (gamma * gamma));
-    return TabulatedDensity(versine_points(), [&](double versine) {
-               const double retarded = 1 - beta + beta * versine;
-               const double retarded2 = retarded * retarded;
-               return versine * (2 - versine) / (retarded2 * retarded2) * (1 + gamma * (gamma - 1) * (gamma - 2) * retarded / 2);
-           }).tail_row();
+    return TabulatedDensity(versine_points(),
+                            [&](double versine) {
+                                const double retarded = 1 - beta + beta * versine;
+                                const double retarded2 = retarded * retarded;
+                                return versine * (2 - versine) / (retarded2 * retarded2) *
+                                       (1 + gamma * (gamma - 1) * (gamma - 2) * retarded / 2);
+                            })
+        .tail_row();
 }
 
 /// The two likeliest K lines above the cutoff.
-void write_fluorescence(TableBlock& tables, const EnergyTable& table, std::size_t material, const Medium& medium, double cutoff_mev) {
+void write_fluorescence(TableBlock& tables, const EnergyTable& table, std::size_t material, const Medium& medium,
+                        double cutoff_mev) {
     for (std::size_t row = table.rows; row-- > 0;) {
         // The bin's top, so that an edge within it counts.
         std::vector<Fluorescence> lines = k_fluorescence(medium, edge_mev(table, row + 1));
@@ -100,14 +113,16 @@ void write_fluorescence(TableBlock& tables, const EnergyTable& table, std::size_
         if (lines.empty()) return;
         std::ranges::stable_sort(lines, std::greater(), &Fluorescence::probability);
         lines.resize(2);
-        tables.write_row(table, material, row,
-                         {lines[0].probability, lines[0].line_mev, lines[0].probability + lines[1].probability, lines[1].line_mev});
+        tables.write_row(
+            table, material, row,
+            {lines[0].probability, lines[0].line_mev, lines[0].probability + lines[1].probability, lines[1].line_mev});
     }
 }
 
 template <class MakeRow>
 void write_rows(TableBlock& tables, const EnergyTable& table, std::size_t material, MakeRow make_row) {
-    for (std::size_t row = 0; row < table.rows; ++row) tables.write_row(table, material, row, make_row(edge_mev(table, row)));
+    for (std::size_t row = 0; row < table.rows; ++row)
+        tables.write_row(table, material, row, make_row(edge_mev(table, row)));
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ constexpr auto tails = [] {
 
 constexpr auto evens = [] {
     std::array<double, EVEN_WIDTH> probabilities{};
-    for (std::uint32_t index = 0; index < EVEN_WIDTH; ++index) probabilities[index] = 1 - static_cast<double>(index) / EVEN_INTERVALS;
+    for (std::uint32_t index = 0; index < EVEN_WIDTH; ++index)
+        probabilities[index] = 1 - static_cast<double>(index) / EVEN_INTERVALS;
     return probabilities;
 }();
 
@@ -30,7 +31,8 @@ std::span<const double> tail_probabilities() { return tails; }
 double tail_table_mean(std::span<const double> row) {
     constexpr std::size_t last = std::size_t{TAIL_OCTAVES} * 8;
     double mean = tails[last] * row[last];
-    for (std::size_t index = 0; index < last; ++index) mean += (tails[index] - tails[index + 1]) * (row[index] + row[index + 1]) / 2;
+    for (std::size_t index = 0; index < last; ++index)
+        mean += (tails[index] - tails[index + 1]) * (row[index] + row[index + 1]) / 2;
     return mean;
 }
 

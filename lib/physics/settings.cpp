@@ -31,7 +31,8 @@ struct SourceSummary {
         highest_mev = std::max(highest_mev, energy_mev);
         const bool is_positron = particle == model::Particle::positron;
         has_positrons = has_positrons || is_positron;
-        highest_weighted_mev = std::max(highest_weighted_mev, weight * (energy_mev + (is_positron ? 2 * electron_mass_mev : 0)));
+        highest_weighted_mev =
+            std::max(highest_weighted_mev, weight * (energy_mev + (is_positron ? 2 * electron_mass_mev : 0)));
     }
 
     void add(const model::Emission& emission, double share) {
@@ -54,12 +55,14 @@ struct SourceSummary {
 
     void add(const model::Beam& beam, double share) {
         add(beam.emission, share);
-        const double side_mm = std::min(beam.field_mm[0] + 2 * beam.spot_sigma_mm[0], beam.field_mm[1] + 2 * beam.spot_sigma_mm[1]);
+        const double side_mm =
+            std::min(beam.field_mm[0] + 2 * beam.spot_sigma_mm[0], beam.field_mm[1] + 2 * beam.spot_sigma_mm[1]);
         narrowest_mm = std::min(narrowest_mm, side_mm);
         if (beam.emission.particle == model::Particle::photon) return;
         narrowest_charged_mm = std::min(narrowest_charged_mm, side_mm);
         const model::Vector& direction = beam.source_distance_mm > 0 ? beam.axis : beam.direction;
-        if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; })) has_slanting_charged = true;
+        if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; }))
+            has_slanting_charged = true;
     }
 
     void add(const model::Volume& volume, double share) { add(volume.emission, share); }
@@ -80,7 +83,8 @@ SourceSummary summarise(const std::vector<model::Source>& sources) {
     for (const model::Source& source : sources) total += source.weight;
     SourceSummary summary;
     for (const model::Source& source : sources)
-        if (source.weight > 0) std::visit([&](const auto& shape) { summary.add(shape, source.weight / total); }, source.shape);
+        if (source.weight > 0)
+            std::visit([&](const auto& shape) { summary.add(shape, source.weight / total); }, source.shape);
     if (!(summary.mean_weighted_mev > 1e-15 && summary.highest_weighted_mev < 1e15))
         throw BadInput("weights: a history's weight times its energy must be from 1e-15 to 1e15 MeV");
     return summary;
@@ -90,7 +94,8 @@ SourceSummary summarise(const std::vector<model::Source>& sources) {
 double resolution_mm(const model::Grid& grid) {
     double thinnest_mm = std::numeric_limits<double>::infinity();
     for (const model::Axis& axis : grid.axes)
-        for (std::size_t index = 0; index < axis.count(); ++index) thinnest_mm = std::min(thinnest_mm, axis.width_mm(index));
+        for (std::size_t index = 0; index < axis.count(); ++index)
+            thinnest_mm = std::min(thinnest_mm, axis.width_mm(index));
     float densest_g_cm3 = 0;
     for (const float density_g_cm3 : grid.densities_g_cm3) {
         densest_g_cm3 = std::max(densest_g_cm3, density_g_cm3);
@@ -104,7 +109,8 @@ bool has_heavy_metal(const model::Job& job) {
     constexpr double heavy_atomic_number = 40;
     for (std::size_t index = 0; index < job.materials.size(); ++index) {
         const model::Material& material = job.materials[index];
-        const double mean_atomic_number = std::inner_product(material.mass_fractions.begin(), material.mass_fractions.end(), material.atomic_numbers.begin(), 0.0);
+        const double mean_atomic_number = std::inner_product(
+            material.mass_fractions.begin(), material.mass_fractions.end(), material.atomic_numbers.begin(), 0.0);
         if (mean_atomic_number > heavy_atomic_number && std::ranges::count(job.grid->materials, index) > 0) return true;
     }
     return false;
@@ -113,7 +119,8 @@ bool has_heavy_metal(const model::Job& job) {
 /// An electron of 200 keV goes 0.45 mm in water, and range goes as energy to the 5/3: the cutoff keeps that share of
 /// a voxel. Slow beams need more of their path followed than that, and so does backscatter from heavy metal.
 double default_electron_cutoff_mev(const model::Job& job, const SourceSummary& sources, double resolution_mm) {
-    double cutoff_mev = 0.2 * portable::pow(std::min(has_heavy_metal(job) ? resolution_mm / 3 : resolution_mm, 1.0), 0.6);
+    double cutoff_mev =
+        0.2 * portable::pow(std::min(has_heavy_metal(job) ? resolution_mm / 3 : resolution_mm, 1.0), 0.6);
     cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, sources.highest_photon_mev / 2));
     // The lower it is, the less the fine zone's border shows.
     if (has_gas(*job.grid)) cutoff_mev = std::min(cutoff_mev, 0.1);
@@ -131,7 +138,8 @@ Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double
     double offset_mev = 6 * cutoff_mev;
 
     // Fine voxels shorten all steps. So does a narrow beam, whose spread comes from its first few deflections.
-    double longest_mev = water_mev_per_mm * std::clamp(sources.narrowest_charged_mm / 2, resolution_mm, 10 * resolution_mm);
+    double longest_mev =
+        water_mev_per_mm * std::clamp(sources.narrowest_charged_mm / 2, resolution_mm, 10 * resolution_mm);
     if (is_charged) {
         // And a slow one. Over one transport path in water, an electron loses about 0.43 (p beta c)^2 per MeV; this is
         // 3.5% of that.
@@ -140,7 +148,8 @@ Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double
     }
     // In a field that is narrow beside the electrons' range, most of the dose depends on how they leave it.
     const double largest_log = sources.narrowest_mm < 30 ? 0.05 : 0.1;
-    double hinge_log = std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, largest_log);
+    double hinge_log =
+        std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, largest_log);
 
     // A fast beam's sharp edges need its first steps short, but not its last.
     const double last_mev = hinge_log * (cutoff_mev + offset_mev);
@@ -165,7 +174,8 @@ Settings settings_for(const model::Job& job) {
 
     Settings settings{.physics = job.physics};
     model::Physics& physics = settings.physics;
-    if (physics.electron_cutoff_mev == 0) physics.electron_cutoff_mev = default_electron_cutoff_mev(job, sources, resolution);
+    if (physics.electron_cutoff_mev == 0)
+        physics.electron_cutoff_mev = default_electron_cutoff_mev(job, sources, resolution);
     if (physics.photon_cutoff_mev == 0) physics.photon_cutoff_mev = std::clamp(source_mev / 20, 0.001, 0.03);
 
     settings.highest_mev = source_mev + (sources.has_positrons ? 2 * electron_mass_mev : 0);

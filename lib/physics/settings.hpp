@@ -17,7 +17,7 @@ struct Settings {
     double highest_mev = 0;  ///< that any particle can have
     double quantum_mev = 0;
     Stepping coarse;
-    Stepping fine;  ///< in and around gas
+    Stepping fine;            ///< in and around gas
     double roulette_mev = 0;  ///< see Setup in kernels/setup.h
     double roulette_weight = 0;
 };

@@ -16,8 +16,12 @@ public:
 
     /// Collisions and photons under their cutoffs. Under the electron cutoff, all losses.
     [[nodiscard]] double soft_mev_cm2_g(double energy_mev) const { return at(energy_mev, &Node::soft_mev_cm2_g); }
-    [[nodiscard]] double hard_photons_mev_cm2_g(double energy_mev) const { return at(energy_mev, &Node::photons_mev_cm2_g); }
-    [[nodiscard]] double straggling_mev2_cm2_g(double energy_mev) const { return at(energy_mev, &Node::straggling_mev2_cm2_g); }
+    [[nodiscard]] double hard_photons_mev_cm2_g(double energy_mev) const {
+        return at(energy_mev, &Node::photons_mev_cm2_g);
+    }
+    [[nodiscard]] double straggling_mev2_cm2_g(double energy_mev) const {
+        return at(energy_mev, &Node::straggling_mev2_cm2_g);
+    }
 
     /// The path over which soft losses alone bring it to rest.
     [[nodiscard]] double range_g_cm2(double energy_mev) const;

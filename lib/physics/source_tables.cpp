@@ -44,7 +44,9 @@ std::uint32_t species_of(model::Particle particle) {
 /// Rounding's crumbs, such as the cosine of a right angle, would make denormal products.
 float without_crumbs(double value) { return std::abs(value) < 1e-9 ? 0 : static_cast<float>(value); }
 
-void set(float (&components)[3], const model::Vector& vector) { std::ranges::transform(vector, components, without_crumbs); }
+void set(float (&components)[3], const model::Vector& vector) {
+    std::ranges::transform(vector, components, without_crumbs);
+}
 
 class SourceTables {
 public:
@@ -68,7 +70,9 @@ public:
         if (beam.source_distance_mm == 0) return;
 
         const double distance_mm = std::max(beam.source_distance_mm, 1e-9);
-        const auto sine = [&](double half_mm) { return half_mm / std::sqrt(half_mm * half_mm + distance_mm * distance_mm); };
+        const auto sine = [&](double half_mm) {
+            return half_mm / std::sqrt(half_mm * half_mm + distance_mm * distance_mm);
+        };
         const double half_angle = portable::asin(sine(half_x_mm) * sine(half_y_mm));
         source_.distance_mm = static_cast<float>(distance_mm);
         source_.half_angle = without_crumbs(half_angle);
@@ -79,7 +83,8 @@ public:
         describe(volume.emission);
         source_.shape = volume.by_mass ? SHAPE_MASS : SHAPE_BOX;
         set(source_.origin, from_corner(volume.min_mm));
-        set(source_.axis, {volume.max_mm[0] - volume.min_mm[0], volume.max_mm[1] - volume.min_mm[1], volume.max_mm[2] - volume.min_mm[2]});
+        set(source_.axis, {volume.max_mm[0] - volume.min_mm[0], volume.max_mm[1] - volume.min_mm[1],
+                           volume.max_mm[2] - volume.min_mm[2]});
         if (volume.by_mass) list_voxels(volume);
     }
 
@@ -89,7 +94,8 @@ public:
         source_.items = tables_.reserve(list.particles->size() * LISTED_WIDTH);
         std::size_t offset = source_.items;
         for (const model::ListedParticle& listed : *list.particles) {
-            const model::Vector place = from_corner({listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
+            const model::Vector place =
+                from_corner({listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
             tables_.write(offset, {without_crumbs(place[0]), without_crumbs(place[1]), without_crumbs(place[2]),
                                    std::max(listed.energy_mev, 1e-9F), without_crumbs(listed.direction[0]),
                                    without_crumbs(listed.direction[1]), without_crumbs(listed.direction[2]),
@@ -133,7 +139,9 @@ private:
     }
 
     void list_voxels(const model::Volume& volume) {
-        const auto inside = [&](std::size_t axis) { return model::voxels_centred_in(grid_.axes[axis], volume.min_mm[axis], volume.max_mm[axis]); };
+        const auto inside = [&](std::size_t axis) {
+            return model::voxels_centred_in(grid_.axes[axis], volume.min_mm[axis], volume.max_mm[axis]);
+        };
         const auto [x_begin, x_end] = inside(0);
         const auto [y_begin, y_end] = inside(1);
         const auto [z_begin, z_end] = inside(2);
@@ -142,9 +150,11 @@ private:
         for (std::size_t z = z_begin; z < z_end; ++z)
             for (std::size_t y = y_begin; y < y_end; ++y)
                 for (std::size_t x = x_begin; x < x_end; ++x) {
-                    const double volume_mm3 = grid_.axes[0].width_mm(x) * grid_.axes[1].width_mm(y) * grid_.axes[2].width_mm(z);
+                    const double volume_mm3 =
+                        grid_.axes[0].width_mm(x) * grid_.axes[1].width_mm(y) * grid_.axes[2].width_mm(z);
                     cells.push_back(static_cast<std::uint32_t>(layout_.cell(x, y, z)));
-                    masses.push_back(volume_mm3 * grid_.densities_g_cm3[(z * layout_.voxels[1] + y) * layout_.voxels[0] + x]);
+                    masses.push_back(volume_mm3 *
+                                     grid_.densities_g_cm3[(z * layout_.voxels[1] + y) * layout_.voxels[0] + x]);
                 }
         const std::vector<Stretch> voxels = stretches_of(masses);
         source_.item_count = static_cast<std::uint32_t>(voxels.size());

@@ -18,7 +18,9 @@ double edge_mev(const kernels::EnergyTable& table, std::size_t row) {
     return std::bit_cast<float>(static_cast<std::uint32_t>(table.lowest_bits + (row << table.shift)));
 }
 
-double middle_mev(const kernels::EnergyTable& table, std::size_t row) { return (edge_mev(table, row) + edge_mev(table, row + 1)) / 2; }
+double middle_mev(const kernels::EnergyTable& table, std::size_t row) {
+    return (edge_mev(table, row) + edge_mev(table, row + 1)) / 2;
+}
 
 std::uint32_t TableBlock::reserve(std::size_t count) {
     const std::size_t offset = words_.size();
@@ -40,11 +42,13 @@ void TableBlock::write(std::size_t offset, std::span<const double> values) {
                            [](double value) { return std::abs(value) < negligible ? 0 : word_of(value); });
 }
 
-void TableBlock::write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row, std::span<const double> values) {
+void TableBlock::write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,
+                           std::span<const double> values) {
     write(table.offset + (variant * table.rows + row) * values.size(), values);
 }
 
-double TableBlock::read(const kernels::EnergyTable& table, std::size_t variant, std::size_t row, std::size_t column) const {
+double TableBlock::read(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,
+                        std::size_t column) const {
     return std::bit_cast<float>(words_[table.offset + (variant * table.rows + row) * 4 + column]);
 }
 

@@ -29,17 +29,22 @@ public:
     std::uint32_t reserve(std::size_t count);
     kernels::EnergyTable reserve(kernels::EnergyTable rows, std::size_t variant_count, std::size_t width);
 
-    std::span<std::uint32_t> words(std::size_t offset, std::size_t count) { return std::span(words_).subspan(offset, count); }
+    std::span<std::uint32_t> words(std::size_t offset, std::size_t count) {
+        return std::span(words_).subspan(offset, count);
+    }
 
     void write(std::size_t offset, std::span<const double> values);
     void write(std::size_t offset, std::initializer_list<double> values) { write(offset, std::span(values)); }
-    void write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row, std::span<const double> values);
-    void write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row, std::initializer_list<double> values) {
+    void write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,
+                   std::span<const double> values);
+    void write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,
+                   std::initializer_list<double> values) {
         write_row(table, variant, row, std::span(values));
     }
 
     /// One value of a row of four.
-    [[nodiscard]] double read(const kernels::EnergyTable& table, std::size_t variant, std::size_t row, std::size_t column) const;
+    [[nodiscard]] double read(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,
+                              std::size_t column) const;
 
     std::vector<std::uint32_t> release() { return std::move(words_); }
 

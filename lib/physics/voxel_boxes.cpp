@@ -44,7 +44,9 @@ Split best_split(Group group) {
 
 }  // namespace
 
-std::size_t VoxelBox::volume() const { return is_empty() ? 0 : (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]); }
+std::size_t VoxelBox::volume() const {
+    return is_empty() ? 0 : (high[0] - low[0]) * (high[1] - low[1]) * (high[2] - low[2]);
+}
 
 void VoxelBox::cover(const VoxelBox& other) {
     for (std::size_t axis = 0; axis < 3; ++axis) {

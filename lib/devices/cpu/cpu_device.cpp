@@ -36,9 +36,12 @@ void drain(std::span<std::uint32_t> counts, unsigned shift, BlockSums& sums) {
 }
 
 /// Carries are rare, and memory that is never written costs nothing.
-bool has_any(std::span<const std::uint32_t> counts) { return std::reduce(counts.begin(), counts.end(), 0U, std::bit_or()) != 0; }
+bool has_any(std::span<const std::uint32_t> counts) {
+    return std::reduce(counts.begin(), counts.end(), 0U, std::bit_or()) != 0;
+}
 
-void fold_block(std::size_t block, std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries, Tally& tally) {
+void fold_block(std::size_t block, std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries,
+                Tally& tally) {
     const auto has_touched = [&](const ThreadSums& thread) { return thread.has_worked && thread.touched[block]; };
     if (std::ranges::none_of(threads, has_touched)) return;
     const std::size_t first = block * block_cells;
@@ -56,7 +59,9 @@ void fold_block(std::size_t block, std::vector<ThreadSums>& threads, ZeroedArray
 class CpuDevice final : public CheckableDevice {
 public:
     CpuDevice(const Target& target, std::uint32_t thread_count)
-        : target_(target), thread_count_(thread_count), arena_(static_cast<int>(std::min(thread_count, core_count()))) {}
+        : target_(target),
+          thread_count_(thread_count),
+          arena_(static_cast<int>(std::min(thread_count, core_count()))) {}
 
     [[nodiscard]] std::uint64_t lanes() const override { return std::uint64_t{target_.lanes} * thread_count_; }
 
@@ -113,7 +118,8 @@ private:
 
     static void fold(std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries, Tally& tally) {
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, blocks_of(carries.size()), 256), [&](const auto& blocks) {
-            for (std::size_t block = blocks.begin(); block < blocks.end(); ++block) fold_block(block, threads, carries, tally);
+            for (std::size_t block = blocks.begin(); block < blocks.end(); ++block)
+                fold_block(block, threads, carries, tally);
         });
         for (ThreadSums& thread : threads)
             if (std::exchange(thread.has_worked, false)) add_entries(tally.ledger, thread.ledger);

@@ -66,7 +66,9 @@ INLINE Mask operator&&(Mask a, Mask b) { return {native::both(a.lanes, b.lanes)}
 INLINE Mask operator||(Mask a, Mask b) { return {native::either(a.lanes, b.lanes)}; }
 INLINE Mask operator!(Mask a) { return {native::negated(a.lanes)}; }
 INLINE bool any_lane(Mask a) { return native::lane_bits(a.lanes) != 0; }
-INLINE std::uint32_t lanes_in(Mask a) { return static_cast<std::uint32_t>(__builtin_popcount(native::lane_bits(a.lanes))); }
+INLINE std::uint32_t lanes_in(Mask a) {
+    return static_cast<std::uint32_t>(__builtin_popcount(native::lane_bits(a.lanes)));
+}
 
 INLINE Real operator+(Real a, Real b) { return result_of(a.lanes + b.lanes); }
 INLINE Real operator-(Real a, Real b) { return result_of(a.lanes - b.lanes); }

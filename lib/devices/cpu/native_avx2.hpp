@@ -58,9 +58,13 @@ struct Numbers {
 /// Plain loads: the gather instruction is microcoded on the processors that lack AVX-512, and waits out each miss.
 inline Words gather(const std::uint32_t* table, Words index) {
     const Numbers at(index);
-    const auto lane = [&](int number) { return _mm256_broadcast_ss(reinterpret_cast<const float*>(table) + at.of[number]); };
-    const Floats low = _mm256_blend_ps(_mm256_blend_ps(lane(0), lane(1), 0x02), _mm256_blend_ps(lane(2), lane(3), 0x08), 0x0C);
-    const Floats high = _mm256_blend_ps(_mm256_blend_ps(lane(4), lane(5), 0x20), _mm256_blend_ps(lane(6), lane(7), 0x80), 0xC0);
+    const auto lane = [&](int number) {
+        return _mm256_broadcast_ss(reinterpret_cast<const float*>(table) + at.of[number]);
+    };
+    const Floats low =
+        _mm256_blend_ps(_mm256_blend_ps(lane(0), lane(1), 0x02), _mm256_blend_ps(lane(2), lane(3), 0x08), 0x0C);
+    const Floats high =
+        _mm256_blend_ps(_mm256_blend_ps(lane(4), lane(5), 0x20), _mm256_blend_ps(lane(6), lane(7), 0x80), 0xC0);
     return Words(_mm256_blend_ps(low, high, 0xF0));
 }
 

@@ -32,7 +32,9 @@ inline Truths either(Truths a, Truths b) { return _kor_mask16(a, b); }
 inline Truths negated(Truths a) { return _knot_mask16(a); }
 inline std::uint32_t lane_bits(Truths a) { return _cvtmask16_u32(a); }
 inline Floats blend(Truths first, Floats a, Floats b) { return _mm512_mask_blend_ps(first, b, a); }
-inline Words blend(Truths first, Words a, Words b) { return Words(_mm512_mask_blend_epi32(first, __m512i(b), __m512i(a))); }
+inline Words blend(Truths first, Words a, Words b) {
+    return Words(_mm512_mask_blend_epi32(first, __m512i(b), __m512i(a)));
+}
 
 // These two instructions are defined as a < b ? a : b and a > b ? a : b.
 inline Floats lesser(Floats a, Floats b) { return _mm512_min_ps(a, b); }
@@ -49,7 +51,9 @@ inline Words mul_high(Words a, Words b) {
     return Words(_mm512_mask_shuffle_epi32(odd, 0x5555, even, _MM_PERM_CDAB));
 }
 
-inline Words gather(const std::uint32_t* table, Words index) { return Words(_mm512_i32gather_epi32(__m512i(index), table, 4)); }
+inline Words gather(const std::uint32_t* table, Words index) {
+    return Words(_mm512_i32gather_epi32(__m512i(index), table, 4));
+}
 
 inline void gather_rows(const std::uint32_t* table, Words index, Floats* columns) {
     const Floats front_low = Floats(_mm512_i32gather_pd(_mm512_castsi512_si256(__m512i(index)), table, 4));
@@ -68,7 +72,8 @@ struct Packer {
     __m512i order;
 
     explicit Packer(Truths kept)
-        : order(_mm512_maskz_compress_epi32(kept, __m512i(Words{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}))) {}
+        : order(_mm512_maskz_compress_epi32(kept,
+                                            __m512i(Words{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}))) {}
     [[nodiscard]] Words pack(Words values) const { return Words(_mm512_permutexvar_epi32(order, __m512i(values))); }
 };
 

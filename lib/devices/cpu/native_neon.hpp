@@ -46,7 +46,8 @@ inline Words gather(const std::uint32_t* table, Words index) {
 }
 
 inline void gather_rows(const std::uint32_t* table, Words index, Floats* columns) {
-    for (std::uint32_t column = 0; column < 4; ++column) columns[column] = vreinterpretq_f32_u32(gather(table + column, index));
+    for (std::uint32_t column = 0; column < 4; ++column)
+        columns[column] = vreinterpretq_f32_u32(gather(table + column, index));
 }
 
 /// For each set of lanes, the numbers of their bytes in order.
@@ -66,7 +67,9 @@ struct Packer {
     uint8x16_t order;
 
     explicit Packer(Truths kept) : order(vreinterpretq_u8_u32(vld1q_u32(byte_orders.of[lane_bits(kept)]))) {}
-    [[nodiscard]] Words pack(Words values) const { return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(values), order)); }
+    [[nodiscard]] Words pack(Words values) const {
+        return vreinterpretq_u32_u8(vqtbl1q_u8(vreinterpretq_u8_u32(values), order));
+    }
 };
 
 }  // namespace bitdose::devices::cpu::BITDOSE_TARGET::native

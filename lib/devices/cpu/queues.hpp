@@ -114,6 +114,8 @@ INLINE void queue_photon(Sink* sink, Mask live, const Photon* photon) { sink->fl
 
 INLINE void queue_new_electron(Sink* sink, Mask live, const Electron* electron) { sink->starts.push(live, *electron); }
 
-INLINE void queue_walking_electron(Sink* sink, Mask live, const Electron* electron) { sink->walks.push(live, *electron); }
+INLINE void queue_walking_electron(Sink* sink, Mask live, const Electron* electron) {
+    sink->walks.push(live, *electron);
+}
 
 }  // namespace bitdose::devices::cpu::BITDOSE_TARGET

@@ -23,7 +23,8 @@ std::vector<const Target*> available_targets() {
     std::vector<const Target*> targets;
 #if defined(__x86_64__)
     if (__builtin_cpu_supports("fma")) {
-        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+            __builtin_cpu_supports("avx512vl"))
             targets.push_back(&avx512::target);
         if (__builtin_cpu_supports("avx2")) targets.push_back(&avx2::target);
         targets.push_back(&scalar::target);

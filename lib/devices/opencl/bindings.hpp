@@ -16,11 +16,14 @@ auto with_error_codes(Calls calls) {
     try {
         return calls();
     } catch (const cl::Error& error) {
-        throw std::runtime_error(std::string(error.what()) + " failed with OpenCL error " + std::to_string(error.err()));
+        throw std::runtime_error(std::string(error.what()) + " failed with OpenCL error " +
+                                 std::to_string(error.err()));
     }
 }
 
-inline bool is_processor(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; }
+inline bool is_processor(const cl::Device& device) {
+    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
+}
 
 /// One device, ready to run the kernels. Every transfer on its queue blocks, so host memory is never left in use.
 struct Connection {
@@ -31,7 +34,9 @@ struct Connection {
 
     [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const { return {context, CL_MEM_READ_WRITE, bytes}; }
 
-    void clear(const cl::Buffer& buffer, std::size_t bytes) const { queue.enqueueFillBuffer(buffer, cl_ulong{0}, 0, bytes); }
+    void clear(const cl::Buffer& buffer, std::size_t bytes) const {
+        queue.enqueueFillBuffer(buffer, cl_ulong{0}, 0, bytes);
+    }
 
     template <class T>
     void write(const cl::Buffer& buffer, const T* values, std::size_t count) const {

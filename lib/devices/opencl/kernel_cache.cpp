@@ -44,7 +44,8 @@ std::vector<unsigned char> CachedBinary::load() const {
 void CachedBinary::store(const std::vector<unsigned char>& binary) const {
     if (path_.empty()) return;
     std::error_code ignored;
-    if (fs::create_directories(path_.parent_path(), ignored)) fs::permissions(path_.parent_path(), fs::perms::owner_all, ignored);
+    if (fs::create_directories(path_.parent_path(), ignored))
+        fs::permissions(path_.parent_path(), fs::perms::owner_all, ignored);
     const fs::path draft = fs::path(path_).replace_extension(std::to_string(std::random_device()()));
     std::ofstream file(draft, std::ios::binary);
     file << model::hex_hash(binary) << '\n';

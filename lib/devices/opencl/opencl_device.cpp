@@ -25,7 +25,9 @@ constexpr std::uint64_t square_bytes = sizeof(Uint128);
 /// More batches in flight than fit in this gain nothing.
 constexpr std::uint64_t most_tally_bytes = std::uint64_t{1} << 31U;
 
-bool has_extension(const cl::Device& device, const char* name) { return device.getInfo<CL_DEVICE_EXTENSIONS>().find(name) != std::string::npos; }
+bool has_extension(const cl::Device& device, const char* name) {
+    return device.getInfo<CL_DEVICE_EXTENSIONS>().find(name) != std::string::npos;
+}
 
 /// Exact division is asked for only where it is advertised, as OpenCL demands. The known-answer job has the last word.
 std::string build_flags(const cl::Device& device, const OpenOptions& options) {
@@ -36,14 +38,15 @@ std::string build_flags(const cl::Device& device, const OpenOptions& options) {
     if (!is_processor(device)) flags += " -DFOR_GPU";
     // Four work-groups then fit on a multiprocessor, which gains more than the spills lose.
     if (has_extension(device, "cl_nv_compiler_options")) flags += " -cl-nv-maxrregcount=64";
-    if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS"); // TUNING
+    if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS");  // TUNING
     return flags + " " + options.extra_build_flags;
 }
 
 cl::Program build_program(const cl::Context& context, const cl::Device& device, const OpenOptions& options) {
     const std::string flags = build_flags(device, options);
     const CachedBinary cached(options.cache_folder, program_text + flags + device.getInfo<CL_DEVICE_NAME>() +
-                                                        device.getInfo<CL_DEVICE_VERSION>() + device.getInfo<CL_DRIVER_VERSION>());
+                                                        device.getInfo<CL_DEVICE_VERSION>() +
+                                                        device.getInfo<CL_DRIVER_VERSION>());
     if (const std::vector<unsigned char> binary = cached.load(); !binary.empty()) {
         try {
             cl::Program program(context, {device}, {binary});
@@ -60,7 +63,8 @@ cl::Program build_program(const cl::Context& context, const cl::Device& device, 
         for (const auto& [built_for, log] : error.getBuildLog()) message += ": " + log;
         throw std::runtime_error(message);
     }
-    if (std::getenv("TRACE")) std::fprintf(stderr, "%s\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device).c_str()); // TUNING
+    if (std::getenv("TRACE"))
+        std::fprintf(stderr, "%s\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device).c_str());  // TUNING
     if (cached.has_file()) cached.store(program.getInfo<CL_PROGRAM_BINARIES>().at(0));
     return program;
 }
@@ -123,7 +127,8 @@ private:
     };
 
     [[nodiscard]] std::unique_ptr<State> fresh_state() const {
-        return std::make_unique<State>(State{{connection_, work_group_, std::min(memory_bytes_ / 3, largest_buffer_bytes_)}});
+        return std::make_unique<State>(
+            State{{connection_, work_group_, std::min(memory_bytes_ / 3, largest_buffer_bytes_)}});
     }
 
     template <class Values>
@@ -137,27 +142,35 @@ private:
         Residence& residence = state.residence = {};
         state.sums = state.squares = {};
         const std::uint64_t cell_count = plan->cells.size();
-        const std::uint64_t fixed_bytes = state.loop.memory_bytes() + std::span(plan->tables).size_bytes() + std::span(plan->sources).size_bytes();
+        const std::uint64_t fixed_bytes =
+            state.loop.memory_bytes() + std::span(plan->tables).size_bytes() + std::span(plan->sources).size_bytes();
         const std::uint64_t free_bytes = memory_bytes_ - std::min(memory_bytes_, fixed_bytes);
         const std::uint64_t folded_bytes = cell_count * (cell_bytes + sum_bytes + square_bytes);
-        const bool is_whole = folded_bytes + cell_count * sum_bytes <= free_bytes && cell_count * square_bytes <= largest_buffer_bytes_;
+        const bool is_whole =
+            folded_bytes + cell_count * sum_bytes <= free_bytes && cell_count * square_bytes <= largest_buffer_bytes_;
 
-        residence.sub_volume_cells = std::min({cell_count, free_bytes / (cell_bytes + sum_bytes), largest_buffer_bytes_ / sum_bytes});
+        residence.sub_volume_cells =
+            std::min({cell_count, free_bytes / (cell_bytes + sum_bytes), largest_buffer_bytes_ / sum_bytes});
         if (residence.sub_volume_cells < std::min<std::uint64_t>(cell_count, 1024))
-            throw BadInput("device_memory_mib: this job's tables and queues alone take " + std::to_string((fixed_bytes >> 20U) + 1) + " MiB");
+            throw BadInput("device_memory_mib: this job's tables and queues alone take " +
+                           std::to_string((fixed_bytes >> 20U) + 1) + " MiB");
         residence.sources = upload(plan->sources);
         residence.tables = upload(plan->tables);
         state.batches_in_flight = 0;
         if (is_whole) {
-            const std::uint64_t tally_bytes = std::min({free_bytes - folded_bytes, largest_buffer_bytes_, most_tally_bytes});
+            const std::uint64_t tally_bytes =
+                std::min({free_bytes - folded_bytes, largest_buffer_bytes_, most_tally_bytes});
             // A processor's work-groups are few, and one batch keeps them busy.
             const std::uint64_t useful = state.loop.work_items() < 4096 ? 1 : most_batches_per_round / 2;
-            state.batches_in_flight = static_cast<std::uint32_t>(std::clamp<std::uint64_t>(tally_bytes / (cell_count * sum_bytes), 1, useful));
+            state.batches_in_flight = static_cast<std::uint32_t>(
+                std::clamp<std::uint64_t>(tally_bytes / (cell_count * sum_bytes), 1, useful));
             state.sums = connection_.allocate(cell_count * sum_bytes);
             state.squares = connection_.allocate(cell_count * square_bytes);
         }
-        residence.cells = is_whole ? upload(plan->cells) : connection_.allocate(residence.sub_volume_cells * cell_bytes);
-        const std::uint64_t tally_bytes = std::max(state.batches_in_flight, 1U) * residence.sub_volume_cells * sum_bytes;
+        residence.cells =
+            is_whole ? upload(plan->cells) : connection_.allocate(residence.sub_volume_cells * cell_bytes);
+        const std::uint64_t tally_bytes =
+            std::max(state.batches_in_flight, 1U) * residence.sub_volume_cells * sum_bytes;
         residence.tally = connection_.allocate(tally_bytes);
         connection_.clear(residence.tally, tally_bytes);
         residence.plan = plan;
@@ -179,9 +192,12 @@ private:
         for (std::uint32_t done = 0; done < chunk.batch_count; done += state.batches_in_flight) {
             const Chunk flight = next_flight(chunk, done, state.batches_in_flight);
             state.loop.run(state.residence, flight, stay, control, tally.ledger);
-            set_arguments(fold, static_cast<cl_uint>(cell_count), flight.batch_count, state.residence.tally, state.sums, state.squares);
-            const std::size_t group = std::min<std::size_t>(256, fold.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(connection_.device));
-            connection_.queue.enqueueNDRangeKernel(fold, cl::NullRange, (cell_count + group - 1) / group * group, group);
+            set_arguments(fold, static_cast<cl_uint>(cell_count), flight.batch_count, state.residence.tally, state.sums,
+                          state.squares);
+            const std::size_t group =
+                std::min<std::size_t>(256, fold.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(connection_.device));
+            connection_.queue.enqueueNDRangeKernel(fold, cl::NullRange, (cell_count + group - 1) / group * group,
+                                                   group);
         }
         advise_large_pages(tally.sums.data(), tally.sums.span().size_bytes());
         advise_large_pages(tally.squares.data(), tally.squares.span().size_bytes());
@@ -192,7 +208,8 @@ private:
     void compute_by_sub_volumes(State& state, const Chunk& chunk, Control& control, Tally& tally) const {
         const Residence& residence = state.residence;
         std::vector<std::uint64_t> batch_sums(tally.sums.size());
-        const Visit swap_in = [&](std::size_t first_cell, std::size_t cell_count, const std::function<void()>& transport) {
+        const Visit swap_in = [&](std::size_t first_cell, std::size_t cell_count,
+                                  const std::function<void()>& transport) {
             connection_.write(residence.cells, &residence.plan->cells[first_cell], cell_count);
             connection_.write(residence.tally, &batch_sums[first_cell], cell_count);
             transport();
@@ -218,8 +235,7 @@ FoundDevice describe(const cl::Platform& platform, const cl::Device& device) {
             platform.getInfo<CL_PLATFORM_NAME>() + " " + device.getInfo<CL_DRIVER_VERSION>() + ", " +
                 std::to_string(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) + " compute units, " +
                 std::to_string(device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() >> 20U) + " MiB",
-            is_processor(device),
-            [device](const OpenOptions& options) -> std::unique_ptr<CheckableDevice> {
+            is_processor(device), [device](const OpenOptions& options) -> std::unique_ptr<CheckableDevice> {
                 return with_error_codes([&] { return std::make_unique<OpenclDevice>(device, options); });
             }};
 }

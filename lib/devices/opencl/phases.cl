@@ -79,7 +79,8 @@ INLINE Mask walk_on(const World* world, Sink* sink, Walker* walker) {
 #pragma unroll
 #endif
     for (int step = 0; step < VOXEL_STEPS; ++step)
-        if (walker->moving && is_resident(sink, electron->cell)) walk(world, sink, walker, voxel_at(world, electron->cell));
+        if (walker->moving && is_resident(sink, electron->cell))
+            walk(world, sink, walker, voxel_at(world, electron->cell));
     if (walker->moving) {
         if (is_resident(sink, electron->cell)) return 1;
         spill(sink, electron_record(electron));
@@ -127,13 +128,18 @@ INLINE void collide_electrons(const World* world, Sink* sink) {
 
 INLINE void resume_parked(Sink* sink, Record record) {
     const Word event = awaited_by(record);
-    push(sink, event == AWAITS_FLIGHT ? STACK_FLIGHTS : is_hard(event) ? STACK_HARD_COLLISIONS : STACK_ELECTRONS, record);
+    push(sink,
+         event == AWAITS_FLIGHT ? STACK_FLIGHTS
+         : is_hard(event)       ? STACK_HARD_COLLISIONS
+                                : STACK_ELECTRONS,
+         record);
 }
 
 INLINE void start_block(const World* world, Sink* sink, const Launch* launch, uint block) {
     const uint batch = launch->first_batch + block / launch->blocks_per_batch;
     const uint begin = launch->history_begin + block % launch->blocks_per_batch * launch->block_histories;
-    const uint end = min(begin + launch->block_histories, launch->history_end + (batch < launch->longer_count ? 1u : 0u));
+    const uint end =
+        min(begin + launch->block_histories, launch->history_end + (batch < launch->longer_count ? 1u : 0u));
     const Word start = sweep_start(world, batch);
     for (uint history = begin + (uint)get_local_id(0); history < end; history += group_size())
         start_histories(world, sink, 1, batch, start, history);

@@ -32,7 +32,9 @@ INLINE Phase phase_of(uint kind, uint claim) {
     return phase;
 }
 
-INLINE int backlog_in(__local const Backlog* backlog, uint stack) { return backlog->stacked[stack] + backlog->held[stack]; }
+INLINE int backlog_in(__local const Backlog* backlog, uint stack) {
+    return backlog->stacked[stack] + backlog->held[stack];
+}
 
 /* A stack that can keep every work-item busy comes first, then new work, then what is left. */
 INLINE Phase choose_phase(__local const Backlog* backlog, const Launch* launch, __global Counters* counters) {
@@ -59,7 +61,8 @@ INLINE Phase choose_phase(__local const Backlog* backlog, const Launch* launch, 
 }
 
 INLINE Phase next_phase(__local Backlog* backlog, const Launch* launch, __global Counters* counters) {
-    for (uint stack = 0u; stack < STACK_COUNT; ++stack) backlog->stacked[stack] = clamp(backlog->stacked[stack], 0, stack_capacity());
+    for (uint stack = 0u; stack < STACK_COUNT; ++stack)
+        backlog->stacked[stack] = clamp(backlog->stacked[stack], 0, stack_capacity());
     const Phase phase = choose_phase(backlog, launch, counters);
     if (phase.kind < STACK_COUNT) backlog->held[phase.kind] = 0;
     return phase;
@@ -81,19 +84,29 @@ INLINE void serve(const World* world, Sink* sink, const Launch* launch, __global
         resume_parked(sink, parked[parked_index]);
 }
 
-#define TRANSPORT_PARAMETERS                                                                              \
-    Setup setup, Sweep sweep, Launch launch, __global const Source *restrict sources,                     \
-        __global const uint *restrict tables, __global const uint *restrict cells, __global ulong *tally, \
-        __global ulong *ledgers, __global Counters *counters, __global Backlog *backlogs,                 \
-        __global Record *records, __global const Record *restrict parked, __global Record *spilled
-#define TRANSPORT_ARGUMENTS setup, sweep, launch, sources, tables, cells, tally, ledgers, counters, backlogs, records, parked, spilled
+#define TRANSPORT_PARAMETERS                                                                                        \
+    Setup setup, Sweep sweep, Launch launch, __global const Source *restrict sources,                               \
+        __global const uint *restrict tables, __global const uint *restrict cells, __global ulong *tally,           \
+        __global ulong *ledgers, __global Counters *counters, __global Backlog *backlogs, __global Record *records, \
+        __global const Record *restrict parked, __global Record *spilled
+#define TRANSPORT_ARGUMENTS \
+    setup, sweep, launch, sources, tables, cells, tally, ledgers, counters, backlogs, records, parked, spilled
 
-INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backlog* backlog, __local Phase* shared_phase) {
+INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backlog* backlog,
+                       __local Phase* shared_phase) {
     const size_t group = get_group_id(0);
     const int leads = get_local_id(0) == 0;
     const World world = {setup, sweep, sources, tables, cells, launch.first_cell, launch.cell_count};
-    Sink sink = {tally, launch.first_cell, launch.cell_count, launch.first_batch, holds_all_cells, backlog,
-                 records + group * (STACK_COUNT * STACK_DEPTH + HELD_COUNT) * group_size(), spilled, counters, {0}};
+    Sink sink = {tally,
+                 launch.first_cell,
+                 launch.cell_count,
+                 launch.first_batch,
+                 holds_all_cells,
+                 backlog,
+                 records + group * (STACK_COUNT * STACK_DEPTH + HELD_COUNT) * group_size(),
+                 spilled,
+                 counters,
+                 {0}};
 
     if (leads) *backlog = backlogs[group];
     Phase phase;
@@ -107,7 +120,8 @@ INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backl
 
     if (leads) {
         backlogs[group] = *backlog;
-        for (uint stack = 0u; stack < STACK_COUNT; ++stack) atomic_add(&counters->waiting, (uint)backlog_in(backlog, stack));
+        for (uint stack = 0u; stack < STACK_COUNT; ++stack)
+            atomic_add(&counters->waiting, (uint)backlog_in(backlog, stack));
     }
     __global ulong* ledger = ledgers + group % LEDGER_COPIES * LEDGER_ENTRIES;
 #pragma unroll
@@ -135,7 +149,8 @@ __kernel void transport_plain(TRANSPORT_PARAMETERS) {
 #endif
 
 /* Adds complete batches to the chunk's sums and 128-bit sums of squares, and clears them. */
-__kernel void fold(uint cell_count, uint batch_count, __global ulong* tally, __global ulong* sums, __global ulong2* squares) {
+__kernel void fold(uint cell_count, uint batch_count, __global ulong* tally, __global ulong* sums,
+                   __global ulong2* squares) {
     const uint cell = (uint)get_global_id(0);
     if (cell >= cell_count) return;
     ulong sum = sums[cell];

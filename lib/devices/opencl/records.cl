@@ -23,7 +23,8 @@ INLINE Photon photon_of(Record record) {
 
 /* An electron's record begins as a photon's does. */
 INLINE Record electron_record(const Electron* electron) {
-    const Photon front = {electron->place_mm, electron->direction, electron->energy_mev, electron->weight, electron->id};
+    const Photon front = {electron->place_mm, electron->direction, electron->energy_mev, electron->weight,
+                          electron->id};
     Record record = photon_record(&front, electron->cell);
     record.d = as_uint4((float4)(electron->to_lose_mev, electron->hinge_mev, electron->hard_mev, electron->to_kick));
     return record;
@@ -32,8 +33,8 @@ INLINE Record electron_record(const Electron* electron) {
 INLINE Electron electron_of(Record record) {
     const Photon front = photon_of(record);
     const float4 d = as_float4(record.d);
-    const Electron electron = {front.position_mm, front.direction, front.energy_mev, front.weight, front.id,
-                               record.c.w, d.x, d.y, d.z, d.w};
+    const Electron electron = {
+        front.position_mm, front.direction, front.energy_mev, front.weight, front.id, record.c.w, d.x, d.y, d.z, d.w};
     return electron;
 }
 

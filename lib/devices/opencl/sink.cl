@@ -24,10 +24,14 @@ struct Sink {
     ulong ledger[LEDGER_ENTRIES];
 };
 
-INLINE Mask is_resident(const Sink* sink, Word cell) { return sink->holds_all_cells || cell - sink->first_cell < sink->cell_count; }
+INLINE Mask is_resident(const Sink* sink, Word cell) {
+    return sink->holds_all_cells || cell - sink->first_cell < sink->cell_count;
+}
 
 INLINE void add_to_tally(Sink* sink, Mask live, Word batch, Word cell, Word quanta) {
-    if (live) add_atomically(sink->tally + ((batch - sink->first_batch) * sink->cell_count + (cell - sink->first_cell)), quanta);
+    if (live)
+        add_atomically(sink->tally + ((batch - sink->first_batch) * sink->cell_count + (cell - sink->first_cell)),
+                       quanta);
 }
 
 INLINE void add_to_ledger(Sink* sink, Mask live, unsigned entry, Word quanta) {
@@ -82,4 +86,6 @@ INLINE void queue_new_electron(Sink* sink, Mask live, const Electron* electron) 
     if (live) push(sink, STACK_ELECTRONS, electron_record(electron));
 }
 
-INLINE void queue_walking_electron(Sink* sink, Mask live, const Electron* electron) { queue_new_electron(sink, live, electron); }
+INLINE void queue_walking_electron(Sink* sink, Mask live, const Electron* electron) {
+    queue_new_electron(sink, live, electron);
+}

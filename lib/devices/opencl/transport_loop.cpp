@@ -7,7 +7,10 @@
 
 namespace bitdose::devices::opencl {
 namespace {
-unsigned knob(const char* name, unsigned value) { const char* t = std::getenv(name); return t ? std::atoi(t) : value; } // TUNING
+unsigned knob(const char* name, unsigned value) {
+    const char* t = std::getenv(name);
+    return t ? std::atoi(t) : value;
+}  // TUNING
 
 /// Far under what a display's watchdog allows, and long beside a launch's own cost.
 constexpr double launch_s = 0.04;
@@ -46,7 +49,8 @@ public:
         launch_.spill_limit = static_cast<std::uint32_t>(loop.work_items() * exchanged_records);
         block_count_ = launch_.blocks_per_batch * chunk.batch_count;
         group_count_ = std::min(loop.group_count_, block_count_);
-        for (std::uint32_t batch = 0; batch < chunk.batch_count; ++batch) histories_ += chunk.end_of(chunk.first_batch + batch) - chunk.slice_begin;
+        for (std::uint32_t batch = 0; batch < chunk.batch_count; ++batch)
+            histories_ += chunk.end_of(chunk.first_batch + batch) - chunk.slice_begin;
     }
 
     /// Always goes on with the sub-volume in which most particles wait.
@@ -55,7 +59,8 @@ public:
             const auto fullest = std::ranges::max_element(parked_, {}, &std::vector<Record>::size);
             const std::size_t first_cell = (fullest - parked_.begin()) * residence_.sub_volume_cells;
             launch_.first_cell = static_cast<std::uint32_t>(first_cell);
-            launch_.cell_count = static_cast<std::uint32_t>(std::min(residence_.sub_volume_cells, residence_.plan->cells.size() - first_cell));
+            launch_.cell_count = static_cast<std::uint32_t>(
+                std::min(residence_.sub_volume_cells, residence_.plan->cells.size() - first_cell));
             visit(launch_.first_cell, launch_.cell_count, [&] { empty_sub_volume(*fullest); });
         }
     }
@@ -74,7 +79,8 @@ private:
             }
             counters = launch_once(counters.next_parked);
             collect_spilled(counters.spilled);
-        } while (counters.waiting > 0 || counters.next_parked < launch_.parked_count || !parked.empty() || may_start_histories());
+        } while (counters.waiting > 0 || counters.next_parked < launch_.parked_count || !parked.empty() ||
+                 may_start_histories());
     }
 
     void hand_over(std::vector<Record>& parked) {
@@ -94,15 +100,21 @@ private:
         Counters counters{next_block_, next_parked, 0, 0, 0};
         connection.write(loop_.counters_, &counters, 1);
         const kernels::Setup& setup = residence_.plan->setup;
-        cl::Kernel& kernel = parked_.size() == 1 && (setup.is_uneven | setup.has_field | setup.scores_water) == 0 ? loop_.plain_kernel_ : loop_.kernel_;
+        cl::Kernel& kernel = parked_.size() == 1 && (setup.is_uneven | setup.has_field | setup.scores_water) == 0
+                                 ? loop_.plain_kernel_
+                                 : loop_.kernel_;
         set_arguments(kernel, setup, sweep_, launch_, residence_.sources, residence_.tables, residence_.cells,
-                      residence_.tally, loop_.ledgers_, loop_.counters_, loop_.backlogs_, loop_.records_, loop_.parked_, loop_.spilled_);
+                      residence_.tally, loop_.ledgers_, loop_.counters_, loop_.backlogs_, loop_.records_, loop_.parked_,
+                      loop_.spilled_);
 
         const auto start = std::chrono::steady_clock::now();
-        connection.queue.enqueueNDRangeKernel(kernel, cl::NullRange, std::size_t{group_count_} * loop_.group_size_, loop_.group_size_);
+        connection.queue.enqueueNDRangeKernel(kernel, cl::NullRange, std::size_t{group_count_} * loop_.group_size_,
+                                              loop_.group_size_);
         connection.read(loop_.counters_, &counters, 1);
         const double elapsed_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (std::getenv("TRACE")) std::fprintf(stderr, "launch %.2f ms phases %u spilled %u waiting %u\n", elapsed_s * 1e3, counters.phases, counters.spilled, counters.waiting); // TUNING
+        if (std::getenv("TRACE"))
+            std::fprintf(stderr, "launch %.2f ms phases %u spilled %u waiting %u\n", elapsed_s * 1e3, counters.phases,
+                         counters.spilled, counters.waiting);  // TUNING
         if (counters.phases >= launch_.phase_limit)
             loop_.phases_per_group_ = std::max(loop_.phases_per_group_ * std::min(launch_s / elapsed_s, 4.0), 1.0);
 
@@ -112,13 +124,16 @@ private:
         return counters;
     }
 
-    [[nodiscard]] std::uint64_t histories_started() const { return static_cast<std::uint64_t>(Uint128{histories_} * next_block_ / block_count_); }
+    [[nodiscard]] std::uint64_t histories_started() const {
+        return static_cast<std::uint64_t>(Uint128{histories_} * next_block_ / block_count_);
+    }
 
     void collect_spilled(std::size_t count) {
         if (count == 0) return;
         spilled_.resize(count);
         loop_.connection_.read(loop_.spilled_, spilled_.data(), count);
-        for (const Record& record : spilled_) parked_.at(record[RECORD_CELL_WORD] / residence_.sub_volume_cells).push_back(record);
+        for (const Record& record : spilled_)
+            parked_.at(record[RECORD_CELL_WORD] / residence_.sub_volume_cells).push_back(record);
         parked_count_ += count;
     }
 
@@ -141,17 +156,20 @@ TransportLoop::TransportLoop(const Connection& connection, std::uint32_t work_gr
     const cl::Device& device = connection.device;
     const bool is_gpu = !is_processor(device);
     plain_kernel_ = is_gpu ? cl::Kernel(connection.program, "transport_plain") : kernel_;
-    const std::size_t largest = std::min(kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device), plain_kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
+    const std::size_t largest = std::min(kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                                         plain_kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device));
     const std::uint64_t affordable_items = memory_bytes / work_item_bytes;
     group_size_ = work_group;
-    if (group_size_ == 0) group_size_ = static_cast<std::uint32_t>(std::min<std::uint64_t>({is_gpu ? 256U : 32U, largest, affordable_items}));
+    if (group_size_ == 0)
+        group_size_ =
+            static_cast<std::uint32_t>(std::min<std::uint64_t>({is_gpu ? 256U : 32U, largest, affordable_items}));
     if (group_size_ > largest) throw BadInput("work_group: this device takes at most " + std::to_string(largest));
     if (group_size_ == 0 || group_size_ > affordable_items)
         throw BadInput("device_memory_mib: too little for the queues of one work-group");
 
     const std::uint32_t groups_per_unit = is_gpu ? std::clamp(knob("ITEMS", 1024) / group_size_, 1U, 32U) : 1;
-    group_count_ = static_cast<std::uint32_t>(
-        std::min<std::uint64_t>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * groups_per_unit, affordable_items / group_size_));
+    group_count_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(
+        device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * groups_per_unit, affordable_items / group_size_));
 
     ledgers_ = connection.allocate(sizeof(LedgerCopies));
     counters_ = connection.allocate(sizeof(Counters));
@@ -167,8 +185,10 @@ std::uint64_t TransportLoop::memory_bytes() const {
     return work_items() * work_item_bytes + group_count_ * sizeof(Backlog) + sizeof(LedgerCopies) + sizeof(Counters);
 }
 
-void TransportLoop::run(const Residence& residence, const Chunk& chunk, const Visit& visit, Control& control, Ledger& ledger) {
-    if (std::exchange(timed_plan_, residence.plan.get()) != residence.plan.get()) phases_per_group_ = first_phases_per_group;
+void TransportLoop::run(const Residence& residence, const Chunk& chunk, const Visit& visit, Control& control,
+                        Ledger& ledger) {
+    if (std::exchange(timed_plan_, residence.plan.get()) != residence.plan.get())
+        phases_per_group_ = first_phases_per_group;
     connection_.clear(ledgers_, sizeof(LedgerCopies));
     Pass(*this, residence, chunk, control).run(visit);
     LedgerCopies copies{};

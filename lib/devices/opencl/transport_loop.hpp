@@ -24,7 +24,8 @@ struct Residence {
 };
 
 /// Has a sub-volume resident while it calls `transport`.
-using Visit = std::function<void(std::size_t first_cell, std::size_t cell_count, const std::function<void()>& transport)>;
+using Visit =
+    std::function<void(std::size_t first_cell, std::size_t cell_count, const std::function<void()>& transport)>;
 
 class TransportLoop {
 public:
