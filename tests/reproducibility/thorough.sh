@@ -10,7 +10,7 @@ processes=$2
 shift 2
 cd "$(dirname "$0")/../.."
 
-checks=(gcc_release gcc_debug clang_release clang_debug address thread arm)
+checks=(gcc_release gcc_debug clang_release clang_debug address thread arm bindings)
 (($# == 0)) || checks=("$@")
 work=$build/thorough
 program=$build/bin/bitdose
@@ -102,6 +102,8 @@ check_arm() {
     tests/jobs/check-pins.sh "$work/arm/bin/bitdose" --devices cpu --cpu-target neon
     tests/jobs/check-pins.sh "$work/arm/bin/bitdose" --devices cpu --cpu-target scalar
 }
+
+check_bindings() { tests/bindings/thorough.sh "$build" "$processes"; }
 
 mkdir -p "$work"
 cmake --build "$build" --parallel "$processes" --target test_reproducibility

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# What is too slow for CI: pip's builds, and a .NET Framework project. './dev thorough bindings' calls this.
+# usage: thorough.sh BUILD_FOLDER PROCESSES
+set -euo pipefail
+build=$(realpath "$1")
+export CMAKE_BUILD_PARALLEL_LEVEL=$2
+cmake --build "$build" --target bitdose_clinic depth_dose_c
+cd "$(dirname "$0")"
+command -v dotnet >/dev/null || echo "skipped: the .NET Framework project, since dotnet is not installed"
+/usr/bin/python3 -B -m pytest --build "$build" wheel_test.py dotnet_test.py::test_a_project_for_net_framework
