@@ -15,5 +15,10 @@ endforeach()
 bitdose_share_kernels(devices OPENCL_LAYERS=$<TARGET_FILE:bitdose_opencl_layer>)
 bitdose_add_lone_test(devices no_opencl_platform OCL_ICD_VENDORS=${CMAKE_CURRENT_SOURCE_DIR})
 
+# Without a home folder there is no kernel cache, from which sound kernels would come.
+add_test(NAME selftest_fails_fast_math COMMAND sh -c "'$<TARGET_FILE:bitdose_cli>' selftest; echo status $?")
+bitdose_share_kernels(selftest_fails_fast_math HOME= XDG_CACHE_HOME= POCL_EXTRA_BUILD_FLAGS=-cl-fast-relaxed-math)
+set_tests_properties(selftest_fails_fast_math PROPERTIES PASS_REGULAR_EXPRESSION "passed.*FAILED.*not strict IEEE.*status 1")
+
 add_test(NAME oclgrind COMMAND oclgrind --data-races --uniform-writes --check-api --compute-units 3
   $<TARGET_FILE:test_devices> --run_test=oclgrind)

@@ -79,8 +79,7 @@ Handle<bitdose_run> start(const Handle<bitdose_engine>& engine, const Handle<bit
     return create(bitdose_run_start, engine.get(), bitdose_job_file_job(job.get()), &options);
 }
 
-Answer answer_of(const Handle<bitdose_run>& run) {
-    const Handle<bitdose_result> result = create(bitdose_run_wait, run.get());
+Answer answer_of(const Handle<bitdose_result>& result) {
     auto summary = initial(bitdose_summary_init);
     call(bitdose_result_summary, &summary, result.get());
     const std::string bits = std::to_string(summary.physics_version) + ' ' + summary.dose_hash + ' ' +
@@ -95,6 +94,8 @@ Answer answer_of(const Handle<bitdose_run>& run) {
     }
     return answer;
 }
+
+Answer answer_of(const Handle<bitdose_run>& run) { return answer_of(create(bitdose_run_wait, run.get())); }
 
 Answer compute(const Handle<bitdose_engine>& engine, const Handle<bitdose_job_file>& job) {
     return answer_of(start(engine, job, run_options(job)));

@@ -56,6 +56,7 @@ struct Answer {
 bitdose_run_options run_options(const Handle<bitdose_job_file>& job);
 Handle<bitdose_run> start(const Handle<bitdose_engine>& engine, const Handle<bitdose_job_file>& job,
                           const bitdose_run_options& options);
+Answer answer_of(const Handle<bitdose_result>& result);
 Answer answer_of(const Handle<bitdose_run>& run);
 Answer compute(const Handle<bitdose_engine>& engine, const Handle<bitdose_job_file>& job);
 

@@ -78,6 +78,30 @@ BOOST_AUTO_TEST_CASE(hold_by_sub_volumes) {
     check_pin(open_engine({.devices = "cpu,opencl", .work_group = 7, .device_memory_mib = 5}), "large-grid", 2);
 }
 
+BOOST_AUTO_TEST_CASE(hold_while_the_cpu_and_opencl_audit_each_other) {
+    const auto job = pinned_job("every-option");
+    bitdose_run_options options = run_options(job);
+    options.audit_share = 1;
+    BOOST_TEST(answer_of(start(open_engine({.devices = "cpu,opencl"}), job, options)).bits ==
+               pinned_bits("every-option"));
+}
+
+BOOST_AUTO_TEST_CASE(hold_for_parts_from_different_devices) {
+    const auto job = pinned_job("photon");
+    const auto merge = create(bitdose_merge_create, bitdose_job_file_job(job.get()));
+    bitdose_run_options options = run_options(job);
+    for (options.part = options.part_count = 3; options.part > 0; --options.part) {
+        const auto run = start(open_engine({.devices = options.part == 2 ? "opencl" : "cpu"}), job, options);
+        const auto part = create(bitdose_run_wait, run.get());
+        std::uint64_t size = 0;
+        call(bitdose_result_save_part, nullptr, 0, &size, part.get());
+        std::vector<std::uint8_t> bytes(size);
+        call(bitdose_result_save_part, bytes.data(), size, &size, part.get());
+        call(bitdose_merge_add, merge.get(), bytes.data(), size);
+    }
+    BOOST_TEST(answer_of(create(bitdose_merge_finish, merge.get())).bits == pinned_bits("photon"));
+}
+
 BOOST_AUTO_TEST_CASE(depend_on_the_seed) {
     const auto job = pinned_job("electron");
     call(bitdose_job_file_set, job.get(), "seed", "4294967297");

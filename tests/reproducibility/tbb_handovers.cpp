@@ -60,7 +60,7 @@ void submit(d1::task& task, d1::task_group_context& group, arena* where, std::ui
 }
 
 void wait(d1::wait_context& context, d1::task_group_context& group) {
-    static const auto next = original(wait);
+    static const auto next = original<void(d1::wait_context&, d1::task_group_context&)>(wait);
     const EndOfWait end{context};
     next(context, group);
 }

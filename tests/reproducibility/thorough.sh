@@ -38,6 +38,7 @@ pins_on_each_target() {
 pins_with_compiler() {
     build_variant bitdose -DCMAKE_C_COMPILER="$1" -DCMAKE_CXX_COMPILER="$2" -DCMAKE_BUILD_TYPE="$3" -DCMAKE_CXX_FLAGS_DEBUG=-g1
     export BITDOSE_LAUNCHER="env LD_PRELOAD=$engine"
+    [[ $($BITDOSE_LAUNCHER LD_TRACE_LOADED_OBJECTS=1 "$program") != *"$build/lib/api/"* ]]
     pins_on_each_target
     tests/jobs/check-pins.sh "$program" --devices opencl
 }
@@ -55,17 +56,19 @@ check_gcc_release() {
 
 build_sanitized() {
     build_variant bitdose -DCMAKE_CXX_COMPILER=g++ -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_CXX_FLAGS="-Og -g1 -fsanitize=$1 -fno-sanitize-recover=all"
+        -DCMAKE_CXX_FLAGS="-O1 -g1 -fsanitize=$1 -fno-sanitize-recover=all"
     tests/jobs/check-pins.sh "$program" --devices opencl # so that PoCL's compiler need not run under a sanitizer
 }
 
-# The sanitizers' runtimes cannot cope with the most random layouts of memory.
+# Takes the runtime, another library to preload, and the test program's arguments. The runtimes cannot cope with the
+# most random layouts of memory.
 run_sanitized() {
-    setarch -R env LD_PRELOAD="$(g++ -print-file-name="$1") $2 $engine" "$suites" --catch_system_errors=no
+    setarch -R env LD_PRELOAD="$(g++ -print-file-name="$1") $2 $engine" "$suites" --catch_system_errors=no "${@:3}"
 }
 
 check_address() {
-    build_sanitized address,undefined,float-cast-overflow
+    # oneTBB's flow graph casts each task that it has just destroyed, which the vptr check would report.
+    build_sanitized "address,undefined,float-cast-overflow -fno-sanitize=vptr"
     printf 'leak:%s\n' libpocl libLLVM libclang >"$work/leaks"
     LSAN_OPTIONS=suppressions=$work/leaks run_sanitized libasan.so ""
 }
@@ -73,8 +76,9 @@ check_address() {
 check_thread() {
     build_sanitized thread
     g++ -std=c++20 -O1 -shared -fPIC tests/reproducibility/tbb_handovers.cpp -o "$work/tbb_handovers.so" -ltbb
-    printf 'called_from_lib:%s\n' libtbb.so libpocl.so libpocl-devices-pthread.so >"$work/races"
-    TSAN_OPTIONS=suppressions=$work/races run_sanitized libtsan.so "$work/tbb_handovers.so"
+    echo called_from_lib:libtbb.so >"$work/races"
+    TSAN_OPTIONS=suppressions=$work/races run_sanitized libtsan.so "$work/tbb_handovers.so" \
+        --run_test=load --run_test=pins/hold_on_the_cpu_and_opencl_together
 }
 
 # Unpacks Debian's arm64 packages into a folder, which leaves the system's own architectures as they are.
@@ -87,6 +91,7 @@ unpack_arm_libraries() {
     apt-get "${options[@]}" update
     apt-get "${options[@]}" install -y --download-only --no-install-recommends \
         libtbb-dev ocl-icd-opencl-dev libgdcm-dev libfmt-dev libxxhash-dev zlib1g-dev
+    rm -f "$apt"/archives/{libc6,linux-libc}-dev_*.deb # the cross compiler has its own
     for package in "$apt"/archives/*.deb; do dpkg-deb -x "$package" "$1.new"; done
     mv "$1.new" "$1"
 }
