@@ -5,90 +5,16 @@
 #include <limits>
 #include <numeric>
 
-#include "model/errors.hpp"
 #include "model/portable_math.hpp"
 #include "physics/constants.hpp"
 #include "physics/fine_zone.hpp"
 #include "physics/plan.hpp"
+#include "physics/source_summary.hpp"
 
 namespace bitdose::physics {
 namespace {
 
-/// The sources together. Means are over histories.
-struct SourceSummary {
-    double highest_charged_mev = 0;
-    double highest_photon_mev = 0;
-    double highest_weighted_mev = 0;  ///< with what annihilation would free
-    double mean_weighted_mev = 0;
-    double mean_weight = 0;
-    bool has_positrons = false;
-    bool has_slanting_charged = false;  ///< a beam more than 11 degrees from every axis of the grid
-    double narrowest_mm = std::numeric_limits<double>::infinity();
-    double narrowest_charged_mm = std::numeric_limits<double>::infinity();
-
-    void note_extremes(model::Particle particle, double energy_mev, double weight) {
-        double& highest_mev = particle == model::Particle::photon ? highest_photon_mev : highest_charged_mev;
-        highest_mev = std::max(highest_mev, energy_mev);
-        const bool is_positron = particle == model::Particle::positron;
-        has_positrons = has_positrons || is_positron;
-        highest_weighted_mev =
-            std::max(highest_weighted_mev, weight * (energy_mev + (is_positron ? 2 * electron_mass_mev : 0)));
-    }
-
-    void add(const model::Emission& emission, double share) {
-        double highest_mev = emission.energy_mev + model::energy_spread_sigmas * emission.energy_sigma_mev;
-        double mean_mev = emission.energy_mev;
-        if (!emission.weights.empty()) {
-            double total = 0;
-            double moment_mev = 0;
-            for (std::size_t bin = 0; bin < emission.weights.size(); ++bin) {
-                if (emission.weights[bin] > 0) highest_mev = emission.edges_mev[bin + 1];
-                total += emission.weights[bin];
-                moment_mev += emission.weights[bin] * (emission.edges_mev[bin] + emission.edges_mev[bin + 1]) / 2;
-            }
-            mean_mev = moment_mev / total;
-        }
-        note_extremes(emission.particle, highest_mev, 1);
-        mean_weighted_mev += share * mean_mev;
-        mean_weight += share;
-    }
-
-    void add(const model::Beam& beam, double share) {
-        add(beam.emission, share);
-        const double side_mm =
-            std::min(beam.field_mm[0] + 2 * beam.spot_sigma_mm[0], beam.field_mm[1] + 2 * beam.spot_sigma_mm[1]);
-        narrowest_mm = std::min(narrowest_mm, side_mm);
-        if (beam.emission.particle == model::Particle::photon) return;
-        narrowest_charged_mm = std::min(narrowest_charged_mm, side_mm);
-        const model::Vector& direction = beam.source_distance_mm > 0 ? beam.axis : beam.direction;
-        if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; }))
-            has_slanting_charged = true;
-    }
-
-    void add(const model::Volume& volume, double share) { add(volume.emission, share); }
-
-    void add(const model::ParticleList& list, double share) {
-        const double each = share / static_cast<double>(list.particles->size());
-        for (const model::ListedParticle& listed : *list.particles) {
-            const double weight = listed.weight * weight_per_history(list);
-            note_extremes(listed.particle, listed.energy_mev, weight);
-            mean_weighted_mev += each * weight * listed.energy_mev;
-            mean_weight += each * weight;
-        }
-    }
-};
-
-SourceSummary summarise(const std::vector<model::Source>& sources) {
-    double total = 0;
-    for (const model::Source& source : sources) total += source.weight;
-    SourceSummary summary;
-    for (const model::Source& source : sources)
-        if (source.weight > 0)
-            std::visit([&](const auto& shape) { summary.add(shape, source.weight / total); }, source.shape);
-    if (!(summary.mean_weighted_mev > 1e-15 && summary.highest_weighted_mev < 1e15))
-        throw BadInput("weights: a history's weight times its energy must be from 1e-15 to 1e15 MeV");
-    return summary;
-}
+constexpr double narrow_field_mm = 30;
 
 /// The thinnest voxel side, in millimetres of water where the whole phantom is lighter than water.
 double resolution_mm(const model::Grid& grid) {
@@ -121,9 +47,11 @@ bool has_heavy_metal(const model::Job& job) {
 double default_electron_cutoff_mev(const model::Job& job, const SourceSummary& sources, double resolution_mm) {
     double cutoff_mev =
         0.2 * portable::pow(std::min(has_heavy_metal(job) ? resolution_mm / 3 : resolution_mm, 1.0), 0.6);
-    cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, sources.highest_photon_mev / 2));
-    // The lower it is, the less the fine zone's border shows.
-    if (has_gas(*job.grid)) cutoff_mev = std::min(cutoff_mev, 0.1);
+    const double for_photons_mev =
+        std::min(sources.highest_photon_mev / 2, std::max(sources.highest_photon_mev / 8, 0.05));
+    cutoff_mev = std::min(cutoff_mev, std::max(sources.highest_charged_mev / 10, for_photons_mev));
+    // The lower it is, the less the fine zone's border shows, and the better slow electrons leave a narrow field.
+    if (has_gas(*job.grid) || sources.narrowest_mm < narrow_field_mm) cutoff_mev = std::min(cutoff_mev, 0.1);
     return std::max(cutoff_mev, 0.01);
 }
 
@@ -147,7 +75,7 @@ Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double
         longest_mev = std::min(longest_mev, slant * 0.015 * p_beta_mev * p_beta_mev);
     }
     // In a field that is narrow beside the electrons' range, most of the dose depends on how they leave it.
-    const double largest_log = sources.narrowest_mm < 30 ? 0.05 : 0.1;
+    const double largest_log = sources.narrowest_mm < narrow_field_mm ? 0.05 : 0.1;
     double hinge_log =
         std::clamp(longest_mev / (std::max(beam_mev, sources.highest_photon_mev) + offset_mev), 0.01, largest_log);
 
@@ -162,10 +90,6 @@ Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double
 }
 
 }  // namespace
-
-double weight_per_history(const model::ParticleList& list) {
-    return static_cast<double>(list.particles->size()) / static_cast<double>(list.original_histories);
-}
 
 Settings settings_for(const model::Job& job) {
     const SourceSummary sources = summarise(job.sources);

@@ -16,15 +16,12 @@ struct Settings {
     model::Physics physics;  ///< with each default filled in
     double highest_mev = 0;  ///< that any particle can have
     double quantum_mev = 0;
-    Stepping coarse;
-    Stepping fine;            ///< in and around gas
+    Stepping coarse{};
+    Stepping fine{};          ///< in and around gas
     double roulette_mev = 0;  ///< see Setup in kernels/setup.h
     double roulette_weight = 0;
 };
 
 Settings settings_for(const model::Job& job);
-
-/// What a listed particle's weight is multiplied by, so that dose is per original history.
-double weight_per_history(const model::ParticleList& list);
 
 }  // namespace bitdose::physics

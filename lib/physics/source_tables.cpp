@@ -5,6 +5,7 @@
 #include "model/portable_math.hpp"
 #include "model/valid_job.hpp"
 #include "physics/fixed_point.hpp"
+#include "physics/source_summary.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {

@@ -28,6 +28,7 @@ typedef struct Launch {
     unsigned first_batch;
     unsigned history_begin, history_end, longer_count; /* the first longer_count batches end one history later */
     unsigned block_histories, blocks_per_batch, block_end;
+    unsigned pass_count, blocks_per_pass; /* their product is blocks_per_batch */
     unsigned parked_count;
     unsigned phase_limit, spill_limit; /* it ends early once its counters reach either */
 } Launch;

@@ -38,7 +38,6 @@ std::string build_flags(const cl::Device& device, const OpenOptions& options) {
     if (!is_processor(device)) flags += " -DFOR_GPU";
     // Four work-groups then fit on a multiprocessor, which gains more than the spills lose.
     if (has_extension(device, "cl_nv_compiler_options")) flags += " -cl-nv-maxrregcount=64";
-    if (std::getenv("CLFLAGS")) flags += std::string(" ") + std::getenv("CLFLAGS");  // TUNING
     return flags + " " + options.extra_build_flags;
 }
 
@@ -63,8 +62,6 @@ cl::Program build_program(const cl::Context& context, const cl::Device& device, 
         for (const auto& [built_for, log] : error.getBuildLog()) message += ": " + log;
         throw std::runtime_error(message);
     }
-    if (std::getenv("TRACE"))
-        std::fprintf(stderr, "%s\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device).c_str());  // TUNING
     if (cached.has_file()) cached.store(program.getInfo<CL_PROGRAM_BINARIES>().at(0));
     return program;
 }

@@ -1,15 +1,10 @@
 /* What a work-item does in each kind of phase. Each is a bounded number of steps, in which a work-item whose particle
    has gone takes the next, so that a warp stays full and runs one kind of code. */
 
-#ifndef FLIGHT_STEPS
+/* A step spills at most two records in a flight, one on a leg and three in a collision: see MOST_SPILLS. */
 #define FLIGHT_STEPS 12
-#endif
-#ifndef LEG_STEPS
-#define LEG_STEPS 16
-#endif
-#ifndef VOXEL_STEPS
+#define LEG_STEPS 24
 #define VOXEL_STEPS 6
-#endif
 #define COLLISION_STEPS 4
 
 /* Returns whether the photon reached a tentative collision here. It is parked if that lies in another sub-volume. */
@@ -135,9 +130,13 @@ INLINE void resume_parked(Sink* sink, Record record) {
          record);
 }
 
+/* A large batch sweeps its source several times, taking every so many blocks. In a single sweep, all that is in flight
+   would lie in a few voxels and queue for their sums. */
 INLINE void start_block(const World* world, Sink* sink, const Launch* launch, uint block) {
     const uint batch = launch->first_batch + block / launch->blocks_per_batch;
-    const uint begin = launch->history_begin + block % launch->blocks_per_batch * launch->block_histories;
+    const uint turn = block % launch->blocks_per_batch;
+    const uint place = turn % launch->blocks_per_pass * launch->pass_count + turn / launch->blocks_per_pass;
+    const uint begin = launch->history_begin + place * launch->block_histories;
     const uint end =
         min(begin + launch->block_histories, launch->history_end + (batch < launch->longer_count ? 1u : 0u));
     const Word start = sweep_start(world, batch);

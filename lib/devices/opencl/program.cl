@@ -15,12 +15,9 @@
 #define PHASE_SOURCE (STACK_COUNT + 1u)
 #define PHASE_END (STACK_COUNT + 2u)
 
-#ifndef ELECTRON_FILL
+/* Particles for each work-item that keep it busy for a phase. */
 #define ELECTRON_FILL 5
-#endif
-#ifndef FLIGHT_FILL
 #define FLIGHT_FILL 5
-#endif
 
 typedef struct Phase {
     uint kind;

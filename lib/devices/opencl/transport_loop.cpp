@@ -7,10 +7,6 @@
 
 namespace bitdose::devices::opencl {
 namespace {
-unsigned knob(const char* name, unsigned value) {
-    const char* t = std::getenv(name);
-    return t ? std::atoi(t) : value;
-}  // TUNING
 
 /// Far under what a display's watchdog allows, and long beside a launch's own cost.
 constexpr double launch_s = 0.04;
@@ -28,6 +24,15 @@ constexpr std::size_t most_parked = std::size_t{1} << 21U;
 
 using LedgerCopies = std::array<LedgerEntries, LEDGER_COPIES>;
 
+constexpr std::uint32_t work_items_per_unit = 1024;
+
+/// Enough that a pass uses each voxel many times while it is in the cache: some hundreds for each column of them.
+std::uint32_t histories_per_pass(const physics::CellLayout& layout) {
+    const std::size_t columns = layout.cell_count() / (std::ranges::min(layout.voxels) + 2);
+    return static_cast<std::uint32_t>(
+        std::clamp<std::size_t>(128 * columns, std::size_t{1} << 20U, std::size_t{1} << 30U));
+}
+
 }  // namespace
 
 /// One call of run().
@@ -44,8 +49,10 @@ public:
         launch_.history_begin = chunk.slice_begin;
         launch_.history_end = chunk.end_of(chunk.round.batch_count);
         launch_.longer_count = chunk.is_slice() ? 0 : sweep_.longer_count;
-        launch_.block_histories = knob("BLOCK", 2) * loop.group_size_;
-        launch_.blocks_per_batch = (longest + launch_.block_histories - 1) / launch_.block_histories;
+        launch_.block_histories = 2 * loop.group_size_;
+        launch_.pass_count = longest / histories_per_pass(residence.plan->layout) + 1;
+        launch_.blocks_per_pass = (longest - 1) / (launch_.block_histories * launch_.pass_count) + 1;
+        launch_.blocks_per_batch = launch_.pass_count * launch_.blocks_per_pass;
         launch_.spill_limit = static_cast<std::uint32_t>(loop.work_items() * exchanged_records);
         block_count_ = launch_.blocks_per_batch * chunk.batch_count;
         group_count_ = std::min(loop.group_count_, block_count_);
@@ -112,9 +119,6 @@ private:
                                               loop_.group_size_);
         connection.read(loop_.counters_, &counters, 1);
         const double elapsed_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        if (std::getenv("TRACE"))
-            std::fprintf(stderr, "launch %.2f ms phases %u spilled %u waiting %u\n", elapsed_s * 1e3, counters.phases,
-                         counters.spilled, counters.waiting);  // TUNING
         if (counters.phases >= launch_.phase_limit)
             loop_.phases_per_group_ = std::max(loop_.phases_per_group_ * std::min(launch_s / elapsed_s, 4.0), 1.0);
 
@@ -167,7 +171,7 @@ TransportLoop::TransportLoop(const Connection& connection, std::uint32_t work_gr
     if (group_size_ == 0 || group_size_ > affordable_items)
         throw BadInput("device_memory_mib: too little for the queues of one work-group");
 
-    const std::uint32_t groups_per_unit = is_gpu ? std::clamp(knob("ITEMS", 1024) / group_size_, 1U, 32U) : 1;
+    const std::uint32_t groups_per_unit = is_gpu ? std::clamp(work_items_per_unit / group_size_, 1U, 32U) : 1;
     group_count_ = static_cast<std::uint32_t>(std::min<std::uint64_t>(
         device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() * groups_per_unit, affordable_items / group_size_));
 

@@ -1,0 +1,29 @@
+// What the defaults need to know of a job's sources.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "model/source.hpp"
+
+namespace bitdose::physics {
+
+/// The sources together. Means are over histories.
+struct SourceSummary {
+    double highest_charged_mev = 0;
+    double highest_photon_mev = 0;
+    double highest_weighted_mev = 0;  ///< with what annihilation would free
+    double mean_weighted_mev = 0;
+    double mean_weight = 0;
+    bool has_positrons = false;
+    bool has_slanting_charged = false;  ///< a beam more than 11 degrees from every axis of the grid
+    double narrowest_mm = std::numeric_limits<double>::infinity();
+    double narrowest_charged_mm = std::numeric_limits<double>::infinity();
+};
+
+SourceSummary summarise(const std::vector<model::Source>& sources);
+
+/// What a listed particle's weight is multiplied by, so that dose is per original history.
+double weight_per_history(const model::ParticleList& list);
+
+}  // namespace bitdose::physics
