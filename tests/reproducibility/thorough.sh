@@ -10,7 +10,7 @@ processes=$2
 shift 2
 cd "$(dirname "$0")/../.."
 
-checks=(gcc_release gcc_debug clang_release clang_debug address thread arm bindings)
+checks=(gcc_release gcc_debug clang_release clang_debug address thread arm bindings fetched)
 (($# == 0)) || checks=("$@")
 work=$build/thorough
 program=$build/bin/bitdose
@@ -109,6 +109,8 @@ check_arm() {
 }
 
 check_bindings() { tests/bindings/thorough.sh "$build" "$processes"; }
+
+check_fetched() { BITDOSE_JOBS=$processes tests/packaging/fetched.sh; }
 
 mkdir -p "$work"
 cmake --build "$build" --parallel "$processes" --target test_reproducibility
