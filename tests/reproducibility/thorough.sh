@@ -70,7 +70,8 @@ check_address() {
     # oneTBB's flow graph casts each task that it has just destroyed, which the vptr check would report.
     build_sanitized "address,undefined,float-cast-overflow -fno-sanitize=vptr"
     printf 'leak:%s\n' libpocl libLLVM libclang >"$work/leaks"
-    LSAN_OPTIONS=suppressions=$work/leaks run_sanitized libasan.so ""
+    # PoCL's compiler gives threads signal stacks of its own, which the sanitizer would try to free.
+    ASAN_OPTIONS=use_sigaltstack=0 LSAN_OPTIONS=suppressions=$work/leaks run_sanitized libasan.so ""
 }
 
 check_thread() {
