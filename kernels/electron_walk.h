@@ -114,12 +114,14 @@ INLINE void pass_kick_clock(Electron* electron, Row kick, Real path_mm) {
     electron->to_kick = greater(fused(-path_mm, kick.b, electron->to_kick), 0.0f);
 }
 
-/* Goes on by path_mm within the voxel, and turns about the field. */
+/* Goes on by path_mm within the voxel, and turns about the field by as much as its momentum there gives for the path
+   between two kicks. */
 INLINE void take_kick(const World* world, Mask kicked, Walker* walker, Row kick, Real path_mm) {
     Electron* electron = &walker->electron;
     const Vector place_mm = place_after_mm(world, electron, path_mm);
     const Vector field = vector_of(world->setup.field_x, world->setup.field_y, world->setup.field_z);
-    const Angle angle = {kick.c, kick.d};
+    const Real energy_mev = greater(electron->energy_mev + electron->to_lose_mev, kick.d);
+    const Angle angle = angle_of_turns(0.5f + kick.c / root(energy_mev * (energy_mev + 2.0f * ELECTRON_MASS_MEV)));
     electron->direction = choose_vector(kicked, rotated(electron->direction, field, angle), electron->direction);
     const Vector ahead_mm = paths_ahead_mm(world, electron, place_mm, set_heading(world, walker));
     electron->place_mm = choose_vector(kicked, ahead_mm, electron->place_mm);

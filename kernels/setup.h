@@ -94,7 +94,9 @@ typedef struct Setup {
 
     unsigned has_field;
     float field_x, field_y, field_z; /* its direction */
-    unsigned kicks; /* offset of rows by leg: the path between kicks, its inverse, a kick's cosine and sine */
+    /* The offset of rows by leg: the path between kicks, its inverse, a kick's turns times the momentum in MeV/c, and
+       the least energy that a kick reckons with. */
+    unsigned kicks;
 
     unsigned source_count;
 } Setup;

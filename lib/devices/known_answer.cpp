@@ -14,7 +14,7 @@ using model::Particle;
 // These change only together with the physics version.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
 constexpr std::string_view plain_job_hash = "316de11550be3c5ffab19c045b2798f2";
-constexpr std::string_view full_job_hash = "af78fa74231dfb8d09e5fe1eb1aed9b6";
+constexpr std::string_view full_job_hash = "b8633d983339f5fb9ba4f9f7284021fe";
 
 constexpr std::uint32_t primitive_cases = 1024;
 

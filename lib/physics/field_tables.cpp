@@ -52,8 +52,9 @@ void tabulate_field(Tabulation& tabulation) {
         const double kick_rad = physics.step_scale * std::min(std::sqrt(8 * sagitta_mm / radius_mm), largest_kick_rad);
         // An electron turns about the field by the right-hand rule.
         const double sense = (leg & LEG_POSITRON) != 0 ? -1 : 1;
-        tabulation.tables.write(setup.kicks + 4 * leg, {kick_rad * radius_mm, 1 / (kick_rad * radius_mm),
-                                                        portable::cos(kick_rad), sense * portable::sin(kick_rad)});
+        const double path_mm = kick_rad * radius_mm;
+        const double turns_mev = sense * path_mm * mev_per_tesla_mm * field_t / (2 * portable::pi);
+        tabulation.tables.write(setup.kicks + 4 * leg, {path_mm, 1 / path_mm, turns_mev, energy_mev / 8});
     }
 }
 
