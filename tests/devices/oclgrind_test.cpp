@@ -51,7 +51,7 @@ BOOST_AUTO_TEST_CASE(finds_nothing_in_sub_volumes) {
         "sources": [{"particle": "positron", "energy_mev": 9, "field_mm": [9, 9]},
                     {"particle": "photon", "energy_mev": 0.1, "point_mm": [0, 0, 25], "weight": 4}]})");
     const auto engine =
-        open_engine({.devices = "oclgrind", .work_group = 5, .device_memory_mib = 1, .cache_folder = ""});
+        open_engine({.devices = "oclgrind", .work_group = 5, .device_memory_mib = 2, .cache_folder = ""});
     BOOST_TEST(compute(engine, job).bits == compute(open_engine({}), job).bits);
     BOOST_TEST(text.str() == "");
 }

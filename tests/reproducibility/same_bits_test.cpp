@@ -48,9 +48,9 @@ void check_against_scalar_code(const std::string& text, const Choice& choice) {
 
 /// The least that an OpenCL device takes for a job, as its refusal of less says, and a little for the voxels.
 std::uint64_t tight_memory_mib(const std::string& text) {
-    const auto engine = open_engine({.devices = "opencl", .work_group = 1, .device_memory_mib = 1});
+    const auto engine = open_engine({.devices = "opencl", .work_group = 1, .device_memory_mib = 2});
     const std::string refusal = failure_of([&] { compute(engine, job_from_text(text)); }).what();
-    return refusal.empty() ? 2 : std::stoull(refusal.substr(refusal.find("alone take ") + 11)) + 1;
+    return refusal.empty() ? 3 : std::stoull(refusal.substr(refusal.find("alone take ") + 11)) + 1;
 }
 
 }  // namespace

@@ -81,15 +81,16 @@ INLINE void serve(const World* world, Sink* sink, const Launch* launch, __global
         resume_parked(sink, parked[parked_index]);
 }
 
-#define TRANSPORT_PARAMETERS                                                                                        \
-    Setup setup, Sweep sweep, Launch launch, __global const Source *restrict sources,                               \
-        __global const uint *restrict tables, __global const uint *restrict cells, __global ulong *tally,           \
+/* UNSHARED is restrict only in a kernel: inlining it leaves an intrinsic that Oclgrind lacks. */
+#define TRANSPORT_PARAMETERS(UNSHARED)                                                                              \
+    Setup setup, Sweep sweep, Launch launch, __global const Source *UNSHARED sources,                               \
+        __global const uint *UNSHARED tables, __global const uint *UNSHARED cells, __global ulong *tally,           \
         __global ulong *ledgers, __global Counters *counters, __global Backlog *backlogs, __global Record *records, \
-        __global const Record *restrict parked, __global Record *spilled
+        __global const Record *UNSHARED parked, __global Record *spilled
 #define TRANSPORT_ARGUMENTS \
     setup, sweep, launch, sources, tables, cells, tally, ledgers, counters, backlogs, records, parked, spilled
 
-INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backlog* backlog,
+INLINE void run_phases(TRANSPORT_PARAMETERS(), Mask holds_all_cells, __local Backlog* backlog,
                        __local Phase* shared_phase) {
     const size_t group = get_group_id(0);
     const int leads = get_local_id(0) == 0;
@@ -126,7 +127,7 @@ INLINE void run_phases(TRANSPORT_PARAMETERS, Mask holds_all_cells, __local Backl
         if (sink.ledger[entry] != 0) add_atomically(ledger + entry, sink.ledger[entry]);
 }
 
-__kernel void transport(TRANSPORT_PARAMETERS) {
+__kernel void transport(TRANSPORT_PARAMETERS(restrict)) {
     __local Backlog backlog;
     __local Phase phase;
     run_phases(TRANSPORT_ARGUMENTS, 0, &backlog, &phase);
@@ -134,7 +135,7 @@ __kernel void transport(TRANSPORT_PARAMETERS) {
 
 #ifdef FOR_GPU
 /* The same for the commonest jobs, with the other paths compiled away: a GPU gains a sixth. */
-__kernel void transport_plain(TRANSPORT_PARAMETERS) {
+__kernel void transport_plain(TRANSPORT_PARAMETERS(restrict)) {
     __local Backlog backlog;
     __local Phase phase;
     setup.is_uneven = 0u;
