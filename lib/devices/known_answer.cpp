@@ -5,6 +5,7 @@
 
 #include "model/float_mode.hpp"
 #include "model/hash.hpp"
+#include "model/tasks.hpp"
 
 namespace bitdose::devices {
 namespace {
@@ -65,6 +66,13 @@ model::Job full_job() {
     return job;
 }
 
+/// On this thread alone: the caller may be one of a host's tasks, and must not take up another while it waits.
+std::shared_ptr<const physics::Plan> plan_of(const model::Job& job) {
+    std::shared_ptr<const physics::Plan> plan;
+    in_own_arena(1, [&] { plan = physics::make_plan(job); });
+    return plan;
+}
+
 std::string answer_to(Device& device, const std::shared_ptr<const physics::Plan>& plan) {
     Control control;
     const Tally tally =
@@ -84,7 +92,7 @@ std::string wrong(const char* what, const std::string& found, std::string_view p
 
 std::string check_known_answers(CheckableDevice& device) {
     const StrictFloatMode strict;
-    static const std::array plans{physics::make_plan(plain_job()), physics::make_plan(full_job())};
+    static const std::array plans{plan_of(plain_job()), plan_of(full_job())};
     const std::vector<std::uint32_t> digests = device.digest_primitives(primitive_cases);
     // Wrong arithmetic might not even end a history, so it goes no further.
     std::string fault =

@@ -10,6 +10,7 @@
 #include "devices/missing_gpus.hpp"
 #include "devices/opencl/opencl_device.hpp"
 #include "model/errors.hpp"
+#include "model/tasks.hpp"
 
 namespace bitdose::devices {
 namespace {
@@ -47,7 +48,7 @@ bool matches(const std::string& request, const RosterEntry& entry) {
 Candidate cpu_candidate(const Options& options) {
     if (options.threads > most_threads) throw BadInput("threads: at most " + std::to_string(most_threads));
     const cpu::Target& target = cpu::choose_target(lower_case(options.cpu_target));
-    const std::uint32_t threads = options.threads != 0 ? options.threads : cpu::core_count();
+    const std::uint32_t threads = options.threads != 0 ? options.threads : usable_threads(0);
     const std::string detail =
         std::string(target.name) + ", " + std::to_string(threads) + (threads == 1 ? " thread" : " threads");
     return {{"cpu", "CPU", detail, "", State::unused, nullptr}, false, [&target, threads] {

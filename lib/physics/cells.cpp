@@ -37,7 +37,7 @@ std::uint32_t cell_of(float density_g_cm3, std::uint32_t medium) {
 template <class Visit>
 void for_each_voxel(Plan& plan, const Visit& visit) {
     const auto& voxels = plan.layout.voxels;
-    in_parallel(voxels[2], [&](std::size_t z) {
+    for_each_index(voxels[2], [&](std::size_t z) {
         for (std::size_t y = 0; y < voxels[1]; ++y) {
             const std::size_t first = (z * voxels[1] + y) * voxels[0];
             std::uint32_t* cells = &plan.cells[plan.layout.cell(0, y, z)];
@@ -93,7 +93,7 @@ ByMaterialAndZone<std::uint32_t> list_media(Tabulation& tabulation, std::vector<
 void lay_out_cells(Tabulation& tabulation) {
     const model::Grid& grid = *tabulation.job.grid;
     Plan& plan = tabulation.plan;
-    plan.layout.voxels = {grid.axes[0].count(), grid.axes[1].count(), grid.axes[2].count()};
+    plan.layout = layout_of(grid);
     plan.setup.x = tabulate_axis(grid.axes[0], tabulation.tables);
     plan.setup.y = tabulate_axis(grid.axes[1], tabulation.tables);
     plan.setup.z = tabulate_axis(grid.axes[2], tabulation.tables);
@@ -103,7 +103,7 @@ void lay_out_cells(Tabulation& tabulation) {
         std::ranges::any_of(grid.axes, [](const model::Axis& axis) { return axis.voxel_mm == 0; }) ? 1 : 0;
 
     plan.cells = ZeroedArray<std::uint32_t>::in_large_pages(plan.layout.cell_count());
-    in_parallel(plan.layout.voxels[2] + 2, [&](std::size_t z) {
+    for_each_index(plan.layout.voxels[2] + 2, [&](std::size_t z) {
         std::ranges::fill(plan.cells.span().subspan(z * plan.layout.slice(), plan.layout.slice()),
                           cell_of(1, VACUUM_MEDIUM));
     });

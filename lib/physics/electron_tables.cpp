@@ -229,7 +229,7 @@ void tabulate_electrons(Tabulation& tabulation) {
     reserve_tables(tabulation);
     std::vector<std::optional<VariantTables>> variants(2 * tabulation.media.size());
     std::vector<double> most_per_mev(variants.size());
-    in_parallel(variants.size(), [&](std::size_t variant) {
+    for_each_index(variants.size(), [&](std::size_t variant) {
         VariantTables& tables = variants[variant].emplace(tabulation, variant);
         tables.write_stopping();
         tables.write_deflections();

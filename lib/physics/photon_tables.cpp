@@ -145,7 +145,7 @@ void tabulate_photons(Tabulation& tabulation) {
     setup.photoelectron = tables.reserve(energy_rows(0.01, highest_mev, 4), 1, TAIL_WIDTH);
 
     write_rows(tables, setup.photoelectron, 0, photoelectron_row);
-    in_parallel(media.size(), [&](std::size_t material) {
+    for_each_index(media.size(), [&](std::size_t material) {
         const Medium& medium = media[material];
         const FormFactors form(medium);
         const PairSpectrum pairs(medium);

@@ -1,18 +1,9 @@
 #include "physics/plan.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
-
 #include "model/float_mode.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
-
-void in_parallel(std::size_t task_count, const std::function<void(std::size_t)>& task) {
-    tbb::parallel_for(std::size_t{0}, task_count, [&](std::size_t index) {
-        const StrictFloatMode strict;
-        task(index);
-    });
-}
 
 std::shared_ptr<const Plan> make_plan(const model::Job& job) {
     const StrictFloatMode strict;

@@ -27,6 +27,10 @@ struct CellLayout {
     }
 };
 
+inline CellLayout layout_of(const model::Grid& grid) {
+    return {{grid.axes[0].count(), grid.axes[1].count(), grid.axes[2].count()}};
+}
+
 struct Plan {
     CellLayout layout;
     double quantum_mev = 0;  ///< the energy of one count in a tally or the ledger

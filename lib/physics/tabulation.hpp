@@ -2,11 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <vector>
 
 #include "kernels/setup.h"
 #include "model/job.hpp"
+#include "model/tasks.hpp"
 #include "physics/medium.hpp"
 #include "physics/plan.hpp"
 #include "physics/settings.hpp"
@@ -29,9 +29,6 @@ struct Tabulation {
     std::vector<UsedMedium> media{};  ///< by their numbers in the tables
     TableBlock tables{};
 };
-
-/// Runs the tasks, numbered from 0, on any threads, each in the strict floating-point mode.
-void in_parallel(std::size_t task_count, const std::function<void(std::size_t)>& task);
 
 /// Comes first, and finds the media.
 void lay_out_cells(Tabulation& tabulation);

@@ -4,21 +4,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 
+#include "model/tasks.hpp"
 #include "physics/plan.hpp"
 
 namespace bitdose::schedule {
 
 using physics::CellLayout;
 
-CellLayout layout_of(const model::Grid& grid);
-
-/// Runs `work` on this thread in a new oneTBB arena of at most `threads`; 0: one for each core.
-void in_own_arena(std::uint32_t threads, const std::function<void()>& work);
-
-/// Runs task(0) to task(count - 1) in the caller's arena, each in the strict floating-point mode.
-void for_each_index(std::size_t count, const std::function<void(std::size_t)>& task);
+using physics::layout_of;
 
 /// The voxels along x at one y and z.
 struct Row {

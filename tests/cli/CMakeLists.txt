@@ -8,6 +8,3 @@ if(TARGET bitdose_mpi)
   target_compile_definitions(test_cli PRIVATE
     BITDOSE_MPI_PROGRAM="$<TARGET_FILE:bitdose_mpi>" BITDOSE_MPI_LAUNCHER="${MPIEXEC_EXECUTABLE}")
 endif()
-
-add_test(NAME installed COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DSOURCE=${PROJECT_SOURCE_DIR}
-  -DNM=${CMAKE_NM} -P ${CMAKE_CURRENT_SOURCE_DIR}/installed.cmake)

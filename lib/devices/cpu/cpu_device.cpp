@@ -1,8 +1,5 @@
 #include "devices/cpu/cpu_device.hpp"
 
-#include <oneapi/tbb/global_control.h>
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
 #include <algorithm>
@@ -14,6 +11,7 @@
 #include "devices/kernel_exchange.hpp"
 #include "model/errors.hpp"
 #include "model/float_mode.hpp"
+#include "model/tasks.hpp"
 
 namespace bitdose::devices::cpu {
 namespace {
@@ -59,9 +57,7 @@ void fold_block(std::size_t block, std::vector<ThreadSums>& threads, ZeroedArray
 class CpuDevice final : public CheckableDevice {
 public:
     CpuDevice(const Target& target, std::uint32_t thread_count)
-        : target_(target),
-          thread_count_(thread_count),
-          arena_(static_cast<int>(std::min(thread_count, core_count()))) {}
+        : target_(target), thread_count_(thread_count), arena_(static_cast<int>(usable_threads(thread_count))) {}
 
     [[nodiscard]] std::uint64_t lanes() const override { return std::uint64_t{target_.lanes} * thread_count_; }
 
@@ -98,9 +94,8 @@ private:
     void transport_batch(const physics::Plan& plan, const Chunk& chunk, std::uint32_t batch, Control& control,
                          std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries) const {
         HistoryFeed feed({chunk.slice_begin, chunk.end_of(batch)}, thread_count_, control);
-        const auto work = [&](std::uint32_t thread) {
+        const auto work = [&](std::size_t thread) {
             if (feed.is_empty()) return;
-            const StrictFloatMode strict;
             ThreadSums& sums = threads[thread];
             if (sums.tally.empty()) {
                 sums.tally = ZeroedArray<std::uint32_t>::in_large_pages(plan.cells.size());
@@ -113,12 +108,15 @@ private:
             sums.ledger = ledger;
             sums.has_worked = true;
         };
-        tbb::parallel_for(0U, thread_count_, work, tbb::simple_partitioner());
+        for_each_index(thread_count_, work);
     }
 
     static void fold(std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries, Tally& tally) {
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, blocks_of(carries.size()), 256), [&](const auto& blocks) {
-            for (std::size_t block = blocks.begin(); block < blocks.end(); ++block)
+        constexpr std::size_t blocks_per_task = 256;
+        const std::size_t block_count = blocks_of(carries.size());
+        for_each_index((block_count + blocks_per_task - 1) / blocks_per_task, [&](std::size_t task) {
+            const std::size_t end = std::min(block_count, (task + 1) * blocks_per_task);
+            for (std::size_t block = task * blocks_per_task; block < end; ++block)
                 fold_block(block, threads, carries, tally);
         });
         for (ThreadSums& thread : threads)
@@ -133,11 +131,6 @@ private:
 };
 
 }  // namespace
-
-std::uint32_t core_count() {
-    const std::size_t allowed = tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-    return static_cast<std::uint32_t>(std::min<std::size_t>(tbb::info::default_concurrency(), allowed));
-}
 
 std::unique_ptr<CheckableDevice> open_cpu(const Target& target, std::uint32_t thread_count) {
     return std::make_unique<CpuDevice>(target, thread_count);

@@ -9,9 +9,6 @@
 
 namespace bitdose::devices::cpu {
 
-/// The cores that this process may use.
-std::uint32_t core_count();
-
 std::unique_ptr<CheckableDevice> open_cpu(const Target& target, std::uint32_t thread_count);
 
 }  // namespace bitdose::devices::cpu

@@ -67,7 +67,7 @@ def mott_parts(attraction: float, beta: Reals, s: Reals) -> tuple[Reals, Reals]:
 
 def _fit_angles(attraction: float, beta: Reals) -> Reals:
     """By beta: A, then the Chebyshev terms of B(s), in R = (1 - beta^2) s^2 A + (1 - s^2) (1 + s B(s))."""
-    s = np.sin(np.radians(np.r_[1:20:0.5, 20:179:2, 180]) / 2)
+    s = np.sin(np.radians(np.concatenate([np.arange(1, 20, 0.5), np.arange(20, 179, 2), [180]])) / 2)
     first, second = mott_parts(attraction, beta, s)
     backward = first[:, -1:]
     s, first, second = s[:-1], first[:, :-1], second[:, :-1]

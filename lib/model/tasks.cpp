@@ -1,25 +1,25 @@
-#include "schedule/parallel.hpp"
+#include "model/tasks.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <algorithm>
+
 #include "model/float_mode.hpp"
 
-namespace bitdose::schedule {
+namespace bitdose {
 
-CellLayout layout_of(const model::Grid& grid) {
-    return {{grid.axes[0].count(), grid.axes[1].count(), grid.axes[2].count()}};
-}
-
-void in_own_arena(std::uint32_t threads, const std::function<void()>& work) {
-    // oneTBB prints a warning when an arena asks for more threads than the process may have.
+std::uint32_t usable_threads(std::uint32_t wanted) {
     const std::size_t allowed =
         std::min(tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism),
                  static_cast<std::size_t>(tbb::info::default_concurrency()));
-    tbb::task_arena arena(static_cast<int>(threads == 0 ? allowed : std::min<std::size_t>(threads, allowed)));
-    arena.execute([&] {
+    return static_cast<std::uint32_t>(wanted == 0 ? allowed : std::min<std::size_t>(wanted, allowed));
+}
+
+void in_own_arena(std::uint32_t threads, const std::function<void()>& work) {
+    tbb::task_arena(static_cast<int>(usable_threads(threads))).execute([&] {
         const StrictFloatMode strict;
         work();
     });
@@ -37,4 +37,4 @@ void for_each_index(std::size_t count, const std::function<void(std::size_t)>& t
     });
 }
 
-}  // namespace bitdose::schedule
+}  // namespace bitdose
