@@ -19,7 +19,7 @@ kernels::Sweep sweep_of(const Chunk& chunk);
 Tally empty_tally(const physics::Plan& plan, const Chunk& chunk);
 
 /// Adds one batch's sums for some cells, and their squares unless the tally is a slice's. A chunk cannot overflow:
-/// it has under 2^37 histories of about 2^24 quanta.
+/// it has at most 2^36 histories of about 2^26 quanta.
 void add_batch(Tally& tally, std::size_t first_cell, std::span<const std::uint64_t> batch_sums);
 
 void add_entries(Ledger& ledger, const LedgerEntries& entries);

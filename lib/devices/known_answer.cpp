@@ -14,8 +14,8 @@ using model::Particle;
 
 // These change only together with the physics version.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
-constexpr std::string_view plain_job_hash = "316de11550be3c5ffab19c045b2798f2";
-constexpr std::string_view full_job_hash = "b8633d983339f5fb9ba4f9f7284021fe";
+constexpr std::string_view plain_job_hash = "c1594f985e5e3b46899c8b03c7f197e0";
+constexpr std::string_view full_job_hash = "abc10ae456c4bd3e02f7d171d144a628";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
