@@ -1,17 +1,16 @@
 // Fails each allocation of a whole calculation in turn. A leak checker will find a few bytes here that oneTBB's node
 // constructors lose when their own allocations fail.
-#include <atomic>
 #include <boost/test/unit_test.hpp>
 #include <cstdint>
 #include <cstdlib>
 #include <new>
 
 #include "bitdose/bitdose.h"
+#include "support/failing_new.hpp"
 
 namespace {
 
-/// The allocation that finds 0 here fails.
-std::atomic<std::int64_t> allocations_left{-1};
+using bitdose::test::allocations_left;
 
 /// Two devices, an audit and several rounds. It allocates nothing itself.
 int32_t calculate(bitdose_summary& summary) {
@@ -57,16 +56,6 @@ int32_t calculate(bitdose_summary& summary) {
 }
 
 }  // namespace
-
-void* operator new(std::size_t size) {
-    void* memory = allocations_left-- == 0 ? nullptr : std::malloc(size == 0 ? 1 : size);
-    if (memory == nullptr) throw std::bad_alloc();
-    return memory;
-}
-
-// Not inlined, or GCC takes these for mismatched with new.
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 // What this gives, the plain delete frees.
 void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {

@@ -1,19 +1,15 @@
 // Fails allocations on the real CPU device, and while its tables are made.
-#include <atomic>
 #include <boost/test/unit_test.hpp>
-#include <new>
 
 #include "clinic/scratch.hpp"
 #include "reproducibility/calculation.hpp"
+#include "support/failing_new.hpp"
 
 using namespace bitdose::test;
 
 extern "C" void* __libc_calloc(std::size_t count, std::size_t size);  // NOLINT
 
 namespace {
-
-/// The allocation that finds 0 here fails.
-std::atomic<std::int64_t> allocations_left{-1};
 
 /// Fails allocation number 0 of the first run, and a later one of each next run, until a run needs fewer. Between them,
 /// the engine computes `between`. Returns how many runs failed.
@@ -44,16 +40,6 @@ int fail_allocations(const std::string& between_text, const std::string& text, s
 }
 
 }  // namespace
-
-[[gnu::visibility("default")]] void* operator new(std::size_t size) {
-    void* memory = allocations_left-- == 0 ? nullptr : std::malloc(size == 0 ? 1 : size);
-    if (memory == nullptr) throw std::bad_alloc();
-    return memory;
-}
-
-// Not inlined, or GCC takes these for mismatched with new.
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 // Small blocks are the C library's own, for new threads.
 [[gnu::visibility("default")]] void* calloc(std::size_t count, std::size_t size) noexcept {
