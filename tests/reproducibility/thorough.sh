@@ -50,8 +50,8 @@ check_clang_debug() { pins_with_compiler clang clang++ Debug; }
 # The ordinary build, with more random jobs, and PoCL's code for one work-group size.
 check_gcc_release() {
     pins_on_each_target
-    BITDOSE_EFFORT=5 "$suites" --run_test=random_jobs
     POCL_WORK_GROUP_SPECIALIZATION=1 tests/jobs/check-pins.sh "$program" --devices opencl --work-group 48
+    BITDOSE_EFFORT=5 "$suites" --run_test=random_jobs
 }
 
 build_sanitized() {
