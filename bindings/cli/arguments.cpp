@@ -1,11 +1,10 @@
 #include "arguments.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <charconv>
 
 #include "calls.hpp"
+#include "commands.hpp"
+#include "flags.hpp"
 
 namespace bitdose::cli {
 namespace {
@@ -24,8 +23,45 @@ Part parse_part(const std::string& text) {
     return part;
 }
 
-CLI::App& add_command(CLI::App& app, Arguments& arguments, Command command, const char* name, const char* purpose) {
-    return *app.add_subcommand(name, purpose)->callback([&arguments, command] { arguments.command = command; });
+void add_run(CLI::App& app, Arguments& arguments) {
+    CLI::App& run = add_command(app, arguments, "run", "Compute the dose of a job", run_job);
+    run.add_option("job", arguments.input, "The job's JSON file")->required();
+    run.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose; with --part, any name")->required();
+    add_override(run, arguments, "--histories", "histories", "N", "Such as 1e7; with --uncertainty, a ceiling");
+    add_override(run, arguments, "--seed", "seed", "N", "Of the random numbers");
+    auto* const target =
+        add_override(run, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this uncertainty");
+    add_override(run, arguments, "--variance-reduction", "variance_reduction", "on|off", "On by default");
+    run.add_option("--checkpoint", arguments.checkpoint, "Keep the run's state there, and resume from it")
+        ->type_name("FILE");
+    const auto keep_part = [&](const std::string& text) { arguments.part = parse_part(text); };
+    run.add_option_function<std::string>("--part", keep_part, "Write the exact sums of one part, for merge")
+        ->type_name("K/N")
+        ->excludes(target);
+    add_device_flags(run, arguments.choice);
+}
+
+void add_other_commands(CLI::App& app, Arguments& arguments) {
+    add_device_flags(add_command(app, arguments, "devices", "List the devices", list_devices), arguments.choice);
+    add_device_flags(add_command(app, arguments, "selftest", "Give each device a known-answer job", test_devices),
+                     arguments.choice);
+
+    CLI::App& verify = add_command(app, arguments, "verify", "Compute a recorded dose again", verify_record);
+    verify.add_option("record", arguments.input, "NAME.record.json")->required();
+    add_device_flags(verify, arguments.choice);
+
+    CLI::App& merge = add_command(app, arguments, "merge", "Join the parts of a run into its dose", merge_parts);
+    merge.add_option("parts", arguments.part_files, "The files from run --part, in any order")->required();
+    merge.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose")->required();
+}
+
+}  // namespace
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* purpose, Action action) {
+    return *app.add_subcommand(name, purpose)->callback([&arguments, name, action = std::move(action)] {
+        arguments.command = name;
+        arguments.action = action;
+    });
 }
 
 void add_device_flags(CLI::App& app, DeviceChoice& choice) {
@@ -46,44 +82,13 @@ void add_device_flags(CLI::App& app, DeviceChoice& choice) {
         ->group(group);
 }
 
-void add_run(CLI::App& app, Arguments& arguments) {
-    CLI::App& run = add_command(app, arguments, Command::run, "run", "Compute the dose of a job");
-    const auto add_override = [&](const char* flag, const char* key, const char* type, const char* purpose) {
-        const auto keep = [&arguments, flag, key](const std::string& value) {
-            arguments.overrides.push_back({flag, key, value});
-        };
-        return run.add_option_function<std::string>(flag, keep, purpose)->type_name(type);
+CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
+                          const char* purpose) {
+    const auto keep = [&arguments, flag, key](const std::string& value) {
+        arguments.overrides.push_back({flag, key, value});
     };
-    run.add_option("job", arguments.input, "The job's JSON file")->required();
-    run.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose; with --part, any name")->required();
-    add_override("--histories", "histories", "N", "Such as 1e7; with --uncertainty, a ceiling");
-    add_override("--seed", "seed", "N", "Of the random numbers");
-    auto* const target = add_override("--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this uncertainty");
-    add_override("--variance-reduction", "variance_reduction", "on|off", "On by default");
-    run.add_option("--checkpoint", arguments.checkpoint, "Keep the run's state there, and resume from it")
-        ->type_name("FILE");
-    const auto keep_part = [&](const std::string& text) { arguments.part = parse_part(text); };
-    run.add_option_function<std::string>("--part", keep_part, "Write the exact sums of one part, for merge")
-        ->type_name("K/N")
-        ->excludes(target);
-    add_device_flags(run, arguments.choice);
+    return app.add_option_function<std::string>(flag, keep, purpose)->type_name(type);
 }
-
-void add_other_commands(CLI::App& app, Arguments& arguments) {
-    add_device_flags(add_command(app, arguments, Command::devices, "devices", "List the devices"), arguments.choice);
-    add_device_flags(add_command(app, arguments, Command::selftest, "selftest", "Give each device a known-answer job"),
-                     arguments.choice);
-
-    CLI::App& verify = add_command(app, arguments, Command::verify, "verify", "Compute a recorded dose again");
-    verify.add_option("record", arguments.input, "NAME.record.json")->required();
-    add_device_flags(verify, arguments.choice);
-
-    CLI::App& merge = add_command(app, arguments, Command::merge, "merge", "Join the parts of a run into its dose");
-    merge.add_option("parts", arguments.part_files, "The files from run --part, in any order")->required();
-    merge.add_option("-o,--out", arguments.out, "NAME.mha or NAME.3ddose")->required();
-}
-
-}  // namespace
 
 std::optional<Arguments> parse_arguments(const std::string& program, int count, char** words) {
     Arguments arguments;
@@ -94,6 +99,11 @@ std::optional<Arguments> parse_arguments(const std::string& program, int count, 
     app.require_subcommand(1);
     app.allow_windows_style_options(false);  // a path may begin with a slash there too
     add_run(app, arguments);
+    add_qa_command(app, arguments);
+    add_commission_command(app, arguments);
+    add_compare_command(app, arguments);
+    add_convert_command(app, arguments);
+    add_plot_command(app, arguments);
     add_other_commands(app, arguments);
     try {
         app.parse(count, words);

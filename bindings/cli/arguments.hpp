@@ -2,13 +2,19 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "messages.hpp"
+
 namespace bitdose::cli {
 
-enum class Command { run, devices, selftest, verify, merge };
+struct Arguments;
+
+/// What a subcommand does. It throws CallFailed for what it cannot do.
+using Action = std::function<ExitStatus(const Arguments&)>;
 
 struct DeviceChoice {
     std::string devices = "all";
@@ -33,7 +39,8 @@ struct Override {
 };
 
 struct Arguments {
-    Command command = Command::run;
+    std::string command;
+    Action action;
     std::string input;  ///< the job or the record
     std::vector<std::string> part_files;
     std::string out;

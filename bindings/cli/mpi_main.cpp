@@ -87,7 +87,7 @@ private:
     ExitStatus prepare(int count, char** words) {
         std::optional<Arguments> arguments = parse_arguments("bitdose-mpi", count, words);
         if (!arguments) return done;
-        if (arguments->command != Command::run || arguments->part) {
+        if (arguments->command != "run" || arguments->part) {
             throw CallFailed(BITDOSE_BAD_INPUT, "bitdose-mpi offers only run, without --part");
         }
         if (rank_count_ > 1) {

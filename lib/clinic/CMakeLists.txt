@@ -10,24 +10,28 @@ foreach(part MSFF DSED Common)
   list(APPEND gdcm_libraries ${GDCM_${part}_LIBRARY})
 endforeach()
 
-add_library(bitdose_clinic SHARED
-  api/boundary.cpp api/checkpoint_file.cpp api/job_file.cpp api/output.cpp
-  base/files.cpp base/text.cpp
-  formats/ct_series.cpp formats/ct_slice.cpp formats/dicom.cpp formats/dicom_framing.cpp formats/dose_files.cpp
-  formats/json_node.cpp formats/table.cpp
-  job/beam_keys.cpp job/geometry_keys.cpp job/job_file.cpp job/materials_key.cpp job/phantom_key.cpp
-  job/settings_keys.cpp job/source_key.cpp
-  phantom/ct_conversion.cpp phantom/curve_table.cpp phantom/density_curve.cpp phantom/phantom.cpp phantom/tissues.cpp
-  record/dose_output.cpp record/part_file.cpp record/record.cpp record/record_text.cpp)
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(TBB REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
+find_library(CAIRO_LIBRARY cairo REQUIRED)
+
+# Tests link this archive, to reach what the library hides.
+file(GLOB_RECURSE clinic_sources CONFIGURE_DEPENDS *.cpp)
+add_library(bitdose_clinic_parts STATIC ${clinic_sources})
+target_include_directories(bitdose_clinic_parts PUBLIC ${PROJECT_SOURCE_DIR}/lib)
+target_include_directories(bitdose_clinic_parts SYSTEM PRIVATE ${CAIRO_INCLUDE_DIR} ${GDCM_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+target_compile_options(bitdose_clinic_parts PRIVATE $<$<CONFIG:Release>:-O2>)
+target_link_libraries(bitdose_clinic_parts
+  PUBLIC bitdose fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE Eigen3::Eigen TBB::tbb ZLIB::ZLIB ${CAIRO_LIBRARY} ${gdcm_libraries} ${XXHASH_LIBRARY})
+
+add_library(bitdose_clinic SHARED $<TARGET_OBJECTS:bitdose_clinic_parts>)
 add_library(bitdose::clinic ALIAS bitdose_clinic)
 
 target_include_directories(bitdose_clinic
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
-  PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_include_directories(bitdose_clinic SYSTEM PRIVATE ${GDCM_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
-target_link_libraries(bitdose_clinic
-  PUBLIC bitdose
-  PRIVATE fmt::fmt nlohmann_json::nlohmann_json ${gdcm_libraries} ${XXHASH_LIBRARY})
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(bitdose_clinic PUBLIC bitdose PRIVATE bitdose_clinic_parts)
 set_target_properties(bitdose_clinic PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME clinic INSTALL_RPATH $ORIGIN
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/api/exports.map)

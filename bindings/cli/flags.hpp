@@ -1,0 +1,25 @@
+// Declaring subcommands and their flags.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "arguments.hpp"
+
+namespace bitdose::cli {
+
+CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* purpose, Action action);
+void add_device_flags(CLI::App& app, DeviceChoice& choice);
+
+/// A flag that stands in for the job's `key`.
+CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
+                          const char* purpose);
+
+void add_qa_command(CLI::App& app, Arguments& arguments);
+void add_commission_command(CLI::App& app, Arguments& arguments);
+void add_compare_command(CLI::App& app, Arguments& arguments);
+void add_convert_command(CLI::App& app, Arguments& arguments);
+void add_plot_command(CLI::App& app, Arguments& arguments);
+
+}  // namespace bitdose::cli

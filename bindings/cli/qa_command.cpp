@@ -1,0 +1,11 @@
+#include "arguments.hpp"
+
+namespace CLI {
+class App;
+}
+
+namespace bitdose::cli {
+
+void add_qa_command(CLI::App& /*app*/, Arguments& /*arguments*/) {}
+
+}  // namespace bitdose::cli

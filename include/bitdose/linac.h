@@ -1,0 +1,105 @@
+/* A medical linear accelerator: its head, and the beams that it delivers. docs/linac.md describes the model.
+ *
+ * Distances run from the target along the beam's axis. Positions across it are along the collimator's X and Y of
+ * IEC 61217, projected from the target to the plane of the isocentre, as in a DICOM plan.
+ *
+ * A job with deliveries holds no other kind of source. Its dose is in gray for all their monitor units, whatever the
+ * number of histories. */
+#ifndef BITDOSE_LINAC_H
+#define BITDOSE_LINAC_H
+
+#include "bitdose/source.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The head at one energy. Changed by one thread at a time. A job keeps its own copy. */
+typedef struct bitdose_head bitdose_head;
+
+/* The jaws are thin and opaque. `x_jaw_mm` and `y_jaw_mm` are their distances, below `isocentre_mm`. */
+BITDOSE_API int32_t bitdose_head_create(bitdose_head** head, double isocentre_mm, double x_jaw_mm, double y_jaw_mm,
+                                        bitdose_error* error);
+BITDOSE_API void bitdose_head_free(bitdose_head* head);
+
+/* A Gaussian spot on the axis, above all collimators: the target, the flattening filter or a scattering foil.
+   From each of its points, particles cross the isocentre's plane with the same fluence, were nothing in the way.
+   Electrons scatter in the air from the leaves or the aperture, or else from the lower jaws, to the grid. */
+typedef struct bitdose_emitter {
+    uint64_t size;
+    double distance_mm;
+    double sigma_mm[2];           /* along X and Y, at its own distance; cut off at 4 sigma */
+    double fluence_per_mm2_mu;    /* particles for each monitor unit, where the relative fluence is 1 */
+    double aperture_transmission; /* 0 to 1: the share that passes through the metal around an aperture */
+    /* Up to 256 points, joined by straight lines, by distance from the axis in the isocentre's plane. The radii rise
+       from 0 to at most 1000 mm, and nothing is emitted beyond the last. With none, both curves are 1 to 1000 mm. */
+    uint64_t radius_count;
+    const double* radii_mm;
+    const double* relative_fluences; /* 0 to 10 */
+    const double* energy_scales;     /* 0.1 to 1.5: what each energy is multiplied by; NULL: all 1 */
+} bitdose_emitter;
+
+BITDOSE_API void bitdose_emitter_init(bitdose_emitter* emitter, uint64_t size);
+
+/* Adds one of up to 8 emitters. The emission's weight, from 0.01 to 100, makes histories that much more frequent and
+   lighter: it changes the noise, and not the mean. */
+BITDOSE_API int32_t bitdose_head_add_emitter(bitdose_head* head, const bitdose_emission* emission,
+                                             const bitdose_emitter* emitter, bitdose_error* error);
+
+/* One layer of tungsten leaves, which travel along X. They attenuate photons by energy, and stop electrons. A leaf's
+   position is where the ray that grazes its tip lands. Beyond the outer boundaries, the layer is closed. */
+typedef struct bitdose_leaves {
+    uint64_t size;
+    uint64_t pair_count;         /* 1 to 256 */
+    const double* boundaries_mm; /* pair_count + 1, rising along Y */
+    double distance_mm;          /* to the middle of their height */
+    double height_mm;
+    double density_g_cm3; /* fitted to the transmission, so that it also stands for what they scatter */
+    double tip_radius_mm; /* of the arc that ends each leaf; at least half its height */
+    double tip_offset_mm; /* each leaf stands this much farther open than its position says; projected */
+    /* The tongue and groove: a strip of this projected width about each boundary, where a ray crosses side_share of
+       the height of each neighbour. What is missing from a half leaks between closed leaves. */
+    double side_mm;
+    double side_share; /* 0.1 to 0.5; initially 0.5 */
+} bitdose_leaves;
+
+BITDOSE_API void bitdose_leaves_init(bitdose_leaves* leaves, uint64_t size);
+
+/* Adds one of up to 2 layers. */
+BITDOSE_API int32_t bitdose_head_add_leaves(bitdose_head* head, const bitdose_leaves* leaves, bitdose_error* error);
+
+/* The share of photons of one energy that pass a leaf whose position is 0, at each of `count` projected depths behind
+   that position and away from its sides. This is the transport's own function, for fitting a model. */
+BITDOSE_API int32_t bitdose_leaves_transmission(double* shares, const bitdose_leaves* leaves, double isocentre_mm,
+                                                double energy_mev, uint64_t count, const double* behind_tip_mm,
+                                                bitdose_error* error);
+
+/* One beam of a plan. Between control points, all moves in proportion to the monitor units; where these do not rise,
+   the beam is off. Each array has one item for each control point. */
+typedef struct bitdose_delivery {
+    uint64_t size;
+    const char* patient_position; /* as for bitdose_beam_aim; the grid is in DICOM patient coordinates */
+    uint64_t point_count;         /* 2 to 10000 */
+    const double* monitor_units;  /* cumulative; never falling, and not all equal */
+    const double* isocentres_mm;  /* x, y and z */
+    /* Gantry, collimator and couch. Each moves by the difference as it stands, so an arc through 0 is 359, 361.
+       Within two turns of 0. */
+    const double* angles_deg;
+    const double* jaws_mm;         /* X1, X2, Y1 and Y2, within 1000 mm of the axis; X1 <= X2 and Y1 <= Y2 */
+    const double* leaves_mm;       /* for each layer in turn, the bank on the side of -X, then that of +X */
+    uint64_t leaves_per_point;     /* twice the pairs of all the head's layers */
+    uint64_t aperture_point_count; /* 0, or 3 to 10000: an applicator's opening, or a cutout in it */
+    const double* aperture_mm;     /* its corners' X and Y; a point is inside by the even-odd rule */
+    double aperture_distance_mm;   /* below all other collimators */
+} bitdose_delivery;
+
+BITDOSE_API void bitdose_delivery_init(bitdose_delivery* delivery, uint64_t size);
+
+/* Each of the head's emitters counts as one of the job's 1024 sources. Refuses a beam that lets nothing through. */
+BITDOSE_API int32_t bitdose_job_add_delivery(bitdose_job* job, const bitdose_head* head,
+                                             const bitdose_delivery* delivery, bitdose_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
