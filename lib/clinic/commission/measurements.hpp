@@ -1,0 +1,56 @@
+// What a clinic measured for one beam, checked and in one frame.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clinic/machine/machine.hpp"
+#include "clinic/scans/scan.hpp"
+
+namespace bitdose::clinic {
+
+/// What bounds a photon field. A head without X jaws always uses its leaves along X.
+enum class Shaping : std::uint8_t {
+    jaws,    ///< the leaves are drawn back
+    leaves,  ///< the jaws, where there are any, stand at the field's edges too
+};
+
+/// The dose on the axis, over that of `reference` at the same depth, for equal monitor units.
+struct OutputFactor {
+    TankField field;
+    TankField reference;
+    double depth_mm = 0;
+    double factor = 0;
+    bool is_held_out = false;
+};
+
+/// The dose on the axis with leaves in the way, over that of the open `field`, for equal monitor units. It is the mean
+/// over several leaves. Transmission is not subtracted.
+struct LeafReading {
+    TankField field;  ///< of the jaws
+    double depth_mm = 0;
+    double gap_mm = 0;     ///< between the banks; 0 for the transmission, where one bank covers the field
+    double travel_mm = 0;  ///< the gap's centre moves evenly from -travel / 2 to +travel / 2
+    double ratio = 0;
+};
+
+/// Any of the lists may be empty, but not all.
+struct BeamMeasurements {
+    Collimators collimators;
+    BeamModel start;  ///< a generic model of this energy; what the data cannot fix stays as it is here
+    Shaping shaping = Shaping::jaws;
+
+    /// Of this beam alone, without wedges. Profiles are centred, and ionisation has been turned into dose.
+    std::vector<Scan> scans;
+    std::vector<OutputFactor> output_factors;
+    std::optional<LeafReading> leaf_transmission;
+    std::vector<LeafReading> sweeping_gaps;
+
+    /// Where it is assumed, a depth of 0 stands for that of the maximum.
+    Calibration calibration;
+    std::vector<std::string> warnings;  ///< from reading
+};
+
+}  // namespace bitdose::clinic
