@@ -1,11 +1,13 @@
 // A job's JSON document, and the engine's job that was built from it.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "clinic/base/engine_calls.hpp"
 #include "clinic/formats/json_node.hpp"
 #include "clinic/job/inputs.hpp"
+#include "clinic/job/plan_key.hpp"
 #include "clinic/job/settings_keys.hpp"
 #include "clinic/phantom/phantom.hpp"
 
@@ -23,12 +25,15 @@ struct JobFile {
 
     [[nodiscard]] std::string hash() const;
     [[nodiscard]] bitdose_physics resolved_physics() const;
+    /// A plan's dose is in gray; any other is in gray per history.
+    [[nodiscard]] bool is_in_gray() const { return plan.has_value(); }
 
     Node document;
     Path path;  ///< absolute
     JobHandle job = create_job();
     Inputs inputs;
     RunSettings run;
+    std::optional<PlanSource> plan;
     Phantom phantom;
 };
 

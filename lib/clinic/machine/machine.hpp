@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "clinic/base/beam.hpp"
+
 namespace bitdose::clinic {
 
 /// A histogram, or without bins a Gaussian.
@@ -47,6 +49,7 @@ struct Collimators {
     bool has_x_jaws = true;                    ///< without them, the leaves alone bound the field
     std::array<double, 2> largest_field_mm{400, 400};
     std::vector<LeafLayer> layers;
+    bool has_y_jaws = true;  ///< as for X; a Halcyon has neither
 };
 
 /// An electron applicator, with its standard insert.
@@ -64,8 +67,6 @@ struct Calibration {
     double depth_mm = 0;
     bool is_assumed = false;
 };
-
-enum class Radiation { photon, electron };
 
 /// One energy; for electrons, with one applicator.
 struct BeamModel {

@@ -1,0 +1,39 @@
+// A job's source that is a DICOM plan on a machine.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "bitdose/job.h"
+#include "clinic/formats/json_node.hpp"
+#include "clinic/formats/rt_plan.hpp"
+#include "clinic/job/inputs.hpp"
+#include "clinic/machine/machine.hpp"
+
+namespace bitdose::clinic {
+
+/// add_delivery(job, machine, model, delivery) gives this beam's dose alone.
+struct DeliveredBeam {
+    BeamMeterset meterset;  ///< for one fraction; RtPlan::beam finds the rest by its number
+    BeamModel model;
+    Delivery delivery;  ///< with the monitor units of all the job's fractions
+};
+
+struct PlanSource {
+    RtPlan plan;
+    Machine machine;
+    std::int32_t fraction_group = 0;    ///< its number
+    std::uint32_t fractions = 0;        ///< that the dose is for
+    std::vector<DeliveredBeam> beams;   ///< one or more
+    std::vector<std::string> warnings;  ///< for every report; they are among the job's notes too
+};
+
+/// Nothing unless the job's "source" has a "plan". It needs no phantom, so that the phantom may depend on it.
+std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs);
+
+/// `patient_position`, the CT's, serves the beams for which the plan names none; it may be empty.
+void add_plan(bitdose_job* job, PlanSource& source, const std::string& patient_position, Inputs& inputs);
+
+}  // namespace bitdose::clinic
