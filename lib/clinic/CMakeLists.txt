@@ -5,7 +5,7 @@ find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
 # Debian's GDCMConfig.cmake asks for the files of tools and wrappers that are in other packages.
 find_path(GDCM_INCLUDE_DIR gdcmReader.h PATH_SUFFIXES gdcm-3.2 gdcm-3.0 REQUIRED)
-foreach(part MSFF DSED Common)
+foreach(part MSFF DICT DSED Common)
   find_library(GDCM_${part}_LIBRARY gdcm${part} REQUIRED)
   list(APPEND gdcm_libraries ${GDCM_${part}_LIBRARY})
 endforeach()

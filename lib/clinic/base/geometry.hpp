@@ -15,10 +15,14 @@ inline constexpr std::size_t max_voxels = 1'000'000'000;
 struct Axis {
     std::vector<double> edges_mm;  ///< rising faces
     double voxel_mm = 0;           ///< their spacing where it is even, else 0
+    /// Where the values stand, for uneven slices whose faces were put between them. Empty: midway between the faces.
+    std::vector<double> centres_mm = {};
 
     [[nodiscard]] std::size_t count() const { return edges_mm.size() - 1; }
     [[nodiscard]] double length_mm() const { return edges_mm.back() - edges_mm.front(); }
-    [[nodiscard]] double centre_mm(std::size_t index) const { return (edges_mm[index] + edges_mm[index + 1]) / 2; }
+    [[nodiscard]] double centre_mm(std::size_t index) const {
+        return centres_mm.empty() ? (edges_mm[index] + edges_mm[index + 1]) / 2 : centres_mm[index];
+    }
 };
 
 inline Axis even_axis(double corner_mm, double voxel_mm, std::size_t count) {

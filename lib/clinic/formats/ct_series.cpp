@@ -10,12 +10,8 @@ namespace bitdose::clinic {
 namespace {
 
 constexpr DicomTag image_type{0x0008, 0x0008, "ImageType"};
-constexpr DicomTag sop_class{0x0008, 0x0016, "SOPClassUID"};
-constexpr DicomTag modality{0x0008, 0x0060, "Modality"};
 constexpr DicomTag series_description{0x0008, 0x103e, "SeriesDescription"};
-constexpr DicomTag series_instance{0x0020, 0x000e, "SeriesInstanceUID"};
 constexpr DicomTag end_of_image_attributes{0x0029, 0x0000, ""};
-constexpr std::string_view ct_image_storage = "1.2.840.10008.5.1.4.1.1.2";
 
 constexpr std::size_t max_files = 20000;
 constexpr double same_place_mm = 0.02;  // positions are often rounded to 0.01 mm
@@ -23,7 +19,7 @@ constexpr double missing_slice_ratio = 1.5;
 
 struct Image {
     Path path;
-    DicomHeader header;
+    DicomItem header;
 };
 
 struct Survey {
@@ -51,16 +47,17 @@ std::vector<Path> files_in(const Path& folder) {
 }
 
 void sort_into(Survey& survey, const Path& path) {
-    const auto start = DicomHeader::read(path, modality);
-    const std::string kind = start ? start->text(sop_class) : "";
-    const bool is_ct = start && (kind.empty() ? start->text(modality) == "CT" : kind == ct_image_storage);
+    const auto start = DicomItem::read(path, modality);
+    const std::string kind = start ? start->text(dicom_tag::sop_class) : "";
+    const bool is_ct =
+        start && (kind.empty() ? start->text(dicom_tag::modality) == "CT" : kind == dicom_class::ct_image);
     if (is_ct && start->text(image_type).find("LOCALIZER") == std::string::npos) {
-        const DicomHeader header = DicomHeader::read(path, end_of_image_attributes).value();
-        survey.series[header.text(series_instance)].push_back({path, header});
+        const DicomItem header = DicomItem::read(path, end_of_image_attributes).value();
+        survey.series[header.text(dicom_tag::series)].push_back({path, header});
         return;
     }
     ++survey.passed_over;
-    if (kind.starts_with(std::string(ct_image_storage) + '.')) survey.has_enhanced_ct = true;
+    if (kind.starts_with(std::string(dicom_class::ct_image) + '.')) survey.has_enhanced_ct = true;
 }
 
 const std::vector<Image>& choose_series(const Survey& survey, std::string_view uid) {

@@ -40,7 +40,7 @@ PixelRun pixel_run(const double* cosines, double spacing_mm, double count) {
     return {axis, std::copysign(spacing_mm, cosines[axis]), static_cast<std::size_t>(count)};
 }
 
-void check_hounsfield_scale(const DicomHeader& header) {
+void check_hounsfield_scale(const DicomItem& header) {
     const std::string scale = lower_case(header.text(rescale_type));
     const bool unspecified = scale.empty() || scale == "us";
     if (!unspecified && scale != "hu" && !scale.starts_with("hounsfield")) {
@@ -50,7 +50,7 @@ void check_hounsfield_scale(const DicomHeader& header) {
 
 }  // namespace
 
-CtSlice read_ct_slice(const Path& path, const DicomHeader& header) {
+CtSlice read_ct_slice(const Path& path, const DicomItem& header) {
     check_hounsfield_scale(header);
     const std::vector<double> cosines = header.numbers(image_orientation, 6);
     const std::vector<double> spacing_mm = header.numbers(pixel_spacing, 2);  // between rows, then between columns

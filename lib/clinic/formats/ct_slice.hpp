@@ -38,7 +38,7 @@ struct CtSlice {
 };
 
 /// Refuses an image that does not lie along the patient's axes.
-CtSlice read_ct_slice(const Path& path, const DicomHeader& header);
+CtSlice read_ct_slice(const Path& path, const DicomItem& header);
 
 /// Whole CT numbers, row by row. Padding that would read as metal is air.
 std::vector<std::int32_t> read_ct_numbers(const CtSlice& slice);

@@ -1,29 +1,35 @@
 #include "clinic/formats/dicom.hpp"
 
+#include <fmt/format.h>
+#include <gdcmDicts.h>
+#include <gdcmGlobal.h>
 #include <gdcmPixmapReader.h>
-#include <gdcmStringFilter.h>
+#include <gdcmSequenceOfItems.h>
 #include <gdcmTrace.h>
 
+#include <cmath>
+#include <cstring>
+#include <fstream>
+#include <limits>
 #include <sstream>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/dicom_framing.hpp"
+#include "clinic/formats/dicom_text.hpp"
 
 namespace bitdose::clinic {
 namespace {
 
-constexpr DicomTag pixel_data{0x7fe0, 0x0010, "PixelData"};
-
 /// False for a file that is not DICOM.
-bool read_through(gdcm::Reader& reader, const Path& path, DicomTag last) {
+bool read_through(gdcm::Reader& reader, std::istream& file, DicomTag last) {
     [[maybe_unused]] static const bool silenced = [] {
         gdcm::Trace::DebugOff();
         gdcm::Trace::WarningOff();
         gdcm::Trace::ErrorOff();
         return true;
     }();
-    std::optional<std::string> bytes = read_whole_elements(path, gdcm::Tag(last.group, last.element).GetElementTag());
+    std::optional<std::string> bytes = read_whole_elements(file, gdcm::Tag(last.group, last.element).GetElementTag());
     if (!bytes) return false;
     std::istringstream stream(*std::move(bytes));
     reader.SetStream(stream);
@@ -31,40 +37,183 @@ bool read_through(gdcm::Reader& reader, const Path& path, DicomTag last) {
     return true;
 }
 
+bool states_its_kind(const gdcm::DataElement& element) {
+    return element.GetVR() != gdcm::VR::INVALID && element.GetVR() != gdcm::VR::UN;
+}
+
+template <class Stored>
+std::vector<double> binary_values(std::string_view bytes) {
+    std::vector<double> values(bytes.size() / sizeof(Stored));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        Stored value{};
+        std::memcpy(&value, bytes.data() + i * sizeof value, sizeof value);
+        values[i] = value;
+    }
+    return values;
+}
+
+/// Nothing for an attribute that is stored as text. GDCM has put the bytes into this machine's order.
+std::optional<std::vector<double>> binary_numbers(const gdcm::DataElement* element, std::string_view bytes) {
+    if (element == nullptr) return std::nullopt;
+    const gdcm::Tag tag = element->GetTag();
+    const bool is_listed = !states_its_kind(*element) && tag.IsPublic();
+    switch (is_listed ? gdcm::Global::GetInstance().GetDicts().GetPublicDict().GetDictEntry(tag).GetVR()
+                      : element->GetVR()) {
+        case gdcm::VR::US:
+        case gdcm::VR::US_SS:
+            return binary_values<std::uint16_t>(bytes);
+        case gdcm::VR::SS:
+            return binary_values<std::int16_t>(bytes);
+        case gdcm::VR::UL:
+            return binary_values<std::uint32_t>(bytes);
+        case gdcm::VR::SL:
+            return binary_values<std::int32_t>(bytes);
+        case gdcm::VR::FL:
+            return binary_values<float>(bytes);
+        case gdcm::VR::FD:
+            return binary_values<double>(bytes);
+        default:
+            return std::nullopt;
+    }
+}
+
 }  // namespace
 
-std::optional<DicomHeader> DicomHeader::read(const Path& path, DicomTag last) {
-    auto reader = std::make_shared<gdcm::Reader>();
-    if (!read_through(*reader, path, last)) return std::nullopt;
-    return DicomHeader(std::move(reader));
+DicomItem::DicomItem(std::shared_ptr<const gdcm::DataSet> attributes, const DicomItem* parent)
+    : attributes_(std::move(attributes)) {
+    const std::string_view character_set = bytes(dicom_tag::character_set);
+    encoding_ =
+        character_set.empty() && parent != nullptr ? parent->encoding_ : encoding_of_character_set(character_set);
 }
 
-std::string DicomHeader::text(DicomTag tag) const {
-    const gdcm::File& file = reader_->GetFile();
+std::optional<DicomItem> DicomItem::read_stream(std::istream& stream, DicomTag last) {
+    const auto reader = std::make_shared<gdcm::Reader>();
+    if (!read_through(*reader, stream, last)) return std::nullopt;
+    DicomItem file({reader, &reader->GetFile().GetDataSet()}, nullptr);
+    const char* syntax = reader->GetFile().GetHeader().GetDataSetTransferSyntax().GetString();
+    file.transfer_syntax_ = syntax != nullptr ? syntax : "";
+    return file;
+}
+
+std::optional<DicomItem> DicomItem::read(const Path& path, DicomTag last) {
+    std::ifstream stream = open_file(path);
+    return read_stream(stream, last);
+}
+
+std::optional<DicomItem> DicomItem::parse(std::string bytes) {
+    std::istringstream stream(std::move(bytes));
+    return read_stream(stream, dicom_tag::pixel_data);
+}
+
+const gdcm::DataElement* DicomItem::find(DicomTag tag) const {
     const gdcm::Tag key(tag.group, tag.element);
-    if (!file.GetDataSet().FindDataElement(key)) return "";
-    gdcm::StringFilter filter;
-    filter.SetFile(file);
-    return std::string(trimmed(filter.ToString(key)));
+    return attributes_->FindDataElement(key) ? &attributes_->GetDataElement(key) : nullptr;
 }
 
-std::vector<double> DicomHeader::numbers(DicomTag tag, std::size_t count) const {
-    const std::string whole = text(tag);
-    if (whole.empty()) refuse("{} is missing", tag.name);
-    std::vector<double> values;
-    std::istringstream parts(whole);
-    for (std::string part; std::getline(parts, part, '\\');) {
-        const auto value = parse_number(trimmed(part));
-        if (!value) refuse("{} holds \"{:.40}\", which is not a number", tag.name, part);
-        values.push_back(*value);
+std::string_view DicomItem::bytes(DicomTag tag) const {
+    const gdcm::DataElement* element = find(tag);
+    const gdcm::ByteValue* value = element != nullptr ? element->GetByteValue() : nullptr;
+    return value != nullptr ? std::string_view(value->GetPointer(), value->GetLength()) : std::string_view();
+}
+
+bool DicomItem::has(DicomTag tag) const {
+    const gdcm::DataElement* element = find(tag);
+    if (element == nullptr || element->IsEmpty()) return false;
+    if (element->GetByteValue() == nullptr) return element->GetSequenceOfFragments() != nullptr || !items(tag).empty();
+    return element->GetTag().GetGroup() == dicom_tag::pixel_data.group || !trimmed(bytes(tag)).empty() ||
+           binary_numbers(element, {});
+}
+
+std::string DicomItem::text(DicomTag tag) const {
+    if (const auto values = binary_numbers(find(tag), bytes(tag))) return fmt::format("{}", fmt::join(*values, "\\"));
+    return std::string(trimmed(utf8_from(encoding_, bytes(tag))));
+}
+
+std::string DicomItem::required_text(DicomTag tag) const {
+    std::string value = text(tag);
+    if (value.empty()) refuse("{} is missing", tag.name);
+    return value;
+}
+
+std::vector<double> DicomItem::numbers(DicomTag tag) const {
+    if (auto values = binary_numbers(find(tag), bytes(tag))) {
+        if (!std::ranges::all_of(*values, [](double value) { return std::isfinite(value); })) {
+            refuse("{} holds a value that is not a number", tag.name);
+        }
+        return *std::move(values);
     }
+    std::vector<double> values;
+    for (std::string_view rest = trimmed(bytes(tag)); !rest.empty();) {
+        const std::string_view part = rest.substr(0, rest.find('\\'));
+        std::optional<double> value = parse_number(part);
+        if (!value) value = parse_number(trimmed(part));
+        if (!value)
+            refuse("{} holds \"{}\", which is not a number", tag.name, utf8_from(encoding_, part.substr(0, 40)));
+        values.push_back(*value);
+        rest.remove_prefix(std::min(part.size() + 1, rest.size()));
+    }
+    return values;
+}
+
+std::vector<double> DicomItem::numbers(DicomTag tag, std::size_t count) const {
+    std::vector<double> values = numbers(tag);
+    if (values.empty() && count > 0) refuse("{} is missing", tag.name);
     if (values.size() != count) refuse("{} holds {} numbers, not {}", tag.name, values.size(), count);
     return values;
 }
 
+std::optional<double> DicomItem::optional_number(DicomTag tag) const {
+    return has(tag) ? std::optional(number(tag)) : std::nullopt;
+}
+
+std::int32_t DicomItem::integer(DicomTag tag) const {
+    const double value = number(tag);
+    if (value != std::floor(value) || std::abs(value) > std::numeric_limits<std::int32_t>::max()) {
+        refuse("{} holds {}, which is not a whole number of 32 bits", tag.name, value);
+    }
+    return static_cast<std::int32_t>(value);
+}
+
+std::optional<std::int32_t> DicomItem::optional_integer(DicomTag tag) const {
+    return has(tag) ? std::optional(integer(tag)) : std::nullopt;
+}
+
+std::vector<DicomItem> DicomItem::items(DicomTag tag) const {
+    const gdcm::DataElement* element = find(tag);
+    if (element == nullptr || element->IsEmpty()) return {};
+    if (element->GetByteValue() != nullptr) {
+        const bool was_checked = !states_its_kind(*element) && element->GetTag().IsPublic() &&
+                                 bytes(tag).starts_with(std::string_view("\xfe\xff\x00\xe0", 4));
+        if (!was_checked) refuse("{} is not a sequence", tag.name);
+    }
+    const auto sequence = std::make_shared<gdcm::SmartPointer<gdcm::SequenceOfItems>>();
+    try {
+        *sequence = element->GetValueAsSQ();
+    } catch (const gdcm::Exception&) {
+        refuse("{} is damaged", tag.name);
+    }
+    if (sequence->GetPointer() == nullptr) refuse("{} is not a sequence", tag.name);
+    std::vector<DicomItem> list;
+    for (const gdcm::Item& entry : (*sequence)->Items) list.push_back({{sequence, &entry.GetNestedDataSet()}, this});
+    return list;
+}
+
+DicomIdentity identity_of(const DicomItem& file) {
+    namespace tag = dicom_tag;
+    return {file.text(tag::sop_class),    file.text(tag::sop_instance),      file.text(tag::modality),
+            file.text(tag::patient_name), file.text(tag::patient_id),        file.text(tag::study),
+            file.text(tag::series),       file.text(tag::frame_of_reference)};
+}
+
+std::optional<DicomIdentity> read_dicom_identity(const Path& path) {
+    const std::optional<DicomItem> file = DicomItem::read(path, dicom_tag::frame_of_reference);
+    return file ? std::optional(identity_of(*file)) : std::nullopt;
+}
+
 std::vector<std::int32_t> read_dicom_pixels(const Path& path, std::size_t count) {
     gdcm::PixmapReader reader;
-    if (!read_through(reader, path, pixel_data)) refuse("is not a DICOM file");
+    std::ifstream stream = open_file(path);
+    if (!read_through(reader, stream, dicom_tag::pixel_data)) refuse("is not a DICOM file");
     const gdcm::Pixmap& image = reader.GetPixmap();
     const gdcm::PixelFormat& format = image.GetPixelFormat();
     if (format.GetBitsAllocated() != 16 || format.GetSamplesPerPixel() != 1) refuse("the image is not 16-bit grey");

@@ -1,10 +1,12 @@
 #include "clinic/formats/dicom_framing.hpp"
 
-#include <fstream>
+#include <istream>
+#include <sstream>
 #include <utility>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/formats/deflate.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -21,6 +23,7 @@ constexpr std::uint32_t undefined_length = 0xffffffff;
 constexpr std::string_view kinds_with_long_length = "OB OD OF OL OV OW SQ SV UC UN UR UT UV";
 constexpr std::string_view big_endian_syntax = "1.2.840.10008.1.2.2";
 constexpr std::string_view deflated_syntax = "1.2.840.10008.1.2.1.99";
+constexpr std::string_view explicit_syntax = "1.2.840.10008.1.2.1";
 constexpr int max_depth = 64;
 
 struct Element {
@@ -33,7 +36,7 @@ bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
 
 class Walk {
 public:
-    explicit Walk(const Path& path) : stream_(open_file(path)), size_(std::filesystem::file_size(path)) {}
+    explicit Walk(std::istream& stream) { read_from(stream); }
 
     /// A file without a preamble begins with a tag of group 2 or 8.
     bool find_start() {
@@ -54,10 +57,17 @@ public:
             pass_value(element, 0);
             tag = element.tag;
         } while (tag < last_tag && at_ < size_ && peek_tag() <= last_tag);
+        if (at_ > max_dicom_bytes) refuse("is larger than the limit of {} MiB", max_dicom_bytes / mebibyte);
         return take(std::exchange(at_, 0));
     }
 
 private:
+    void read_from(std::istream& stream) {
+        stream_ = &stream;
+        const std::streamoff end = stream.seekg(0, std::ios::end).tellg();
+        size_ = stream_at_ = static_cast<std::uint64_t>(std::max<std::streamoff>(end, 0));
+    }
+
     [[noreturn]] void refuse_here() const { refuse("the DICOM file is cut short or damaged, near byte {}", at_); }
 
     void require(std::uint64_t count) const {
@@ -67,9 +77,9 @@ private:
     std::string take(std::uint64_t count) {
         require(count);
         std::string bytes(count, '\0');
-        stream_.seekg(static_cast<std::streamoff>(at_));
-        if (!stream_.read(bytes.data(), static_cast<std::streamsize>(count))) refuse("cannot be read");
-        at_ += count;
+        if (stream_at_ != at_) stream_->seekg(static_cast<std::streamoff>(at_));
+        if (!stream_->read(bytes.data(), static_cast<std::streamsize>(count))) refuse("cannot be read");
+        stream_at_ = at_ += count;
         return bytes;
     }
 
@@ -120,8 +130,19 @@ private:
             const std::string value = take(element.length);
             if (element.tag == transfer_syntax) syntax = trimmed(value);
         }
-        if (syntax == deflated_syntax) refuse("the DICOM file is deflated; export it uncompressed");
+        if (syntax == deflated_syntax) inflate_rest();
         is_big_endian_ = syntax == big_endian_syntax;
+    }
+
+    /// Goes on in a copy of the file that is not deflated, and says so in its header.
+    void inflate_rest() {
+        const std::uint64_t start = std::exchange(at_, 0);
+        std::string header = take(start);
+        header.replace(header.rfind(deflated_syntax), deflated_syntax.size(),
+                       std::string(explicit_syntax).append(deflated_syntax.size() - explicit_syntax.size(), '\0'));
+        inflated_.str(header + inflated(take(size_ - start), Wrapper::none, max_dicom_bytes));
+        read_from(inflated_);
+        at_ = start;
     }
 
     void skip(std::uint32_t length) {
@@ -140,9 +161,17 @@ private:
         }
     }
 
+    /// Without its kind, a sequence of stated length shows only by its first item. Private ones are never opened.
+    bool is_sequence(const Element& element) {
+        if (element.kind == "SQ" || element.length == undefined_length) return true;
+        const bool is_private = (element.tag >> 16U) % 2 != 0;
+        const bool has_kind = !element.kind.empty() && element.kind != "UN";
+        return !has_kind && !is_private && element.tag != pixel_data && element.length >= 4 && peek_tag() == item;
+    }
+
     void pass_value(const Element& element, int depth) {
         if (depth > 0 && element.length != undefined_length && element.length % 2 != 0) refuse_here();
-        if (element.kind != "SQ" && element.length != undefined_length) return skip(element.length);
+        if (!is_sequence(element)) return skip(element.length);
         if (depth == max_depth) refuse("the DICOM file is nested more than {} deep", max_depth);
         pass_contents(element.length, sequence_end, false, [&](const Element& entry) {
             if (entry.tag != item) refuse_here();
@@ -152,16 +181,18 @@ private:
         });
     }
 
-    std::ifstream stream_;
-    std::uint64_t size_;
+    std::istream* stream_ = nullptr;
+    std::istringstream inflated_;
+    std::uint64_t size_ = 0;
+    std::uint64_t stream_at_ = 0;  ///< a seek would empty the stream's buffer
     std::uint64_t at_ = 0;
     bool is_big_endian_ = false;
 };
 
 }  // namespace
 
-std::optional<std::string> read_whole_elements(const Path& path, std::uint32_t last_tag) {
-    Walk walk(path);
+std::optional<std::string> read_whole_elements(std::istream& stream, std::uint32_t last_tag) {
+    Walk walk(stream);
     if (!walk.find_start()) return std::nullopt;
     return walk.bytes_through(last_tag);
 }

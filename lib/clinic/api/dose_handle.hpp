@@ -1,0 +1,10 @@
+// The handle that the C interface gives for a dose.
+#pragma once
+
+#include "clinic/base/files.hpp"
+#include "clinic/dose/dose_grid.hpp"
+
+struct bitdose_dose {
+    bitdose::clinic::DoseGrid contents;
+    bitdose::clinic::Path path = {};  ///< that it was read from, or empty
+};

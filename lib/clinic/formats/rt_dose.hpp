@@ -1,0 +1,66 @@
+// DICOM RTDOSE (PS3.3, A.18 and C.8.8.3). Refusals leave it to the caller to name the file.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clinic/dose/dose_grid.hpp"
+#include "clinic/formats/dicom.hpp"
+
+namespace bitdose::clinic {
+
+/// The part of a plan that a dose is of.
+struct PlanPart {
+    std::optional<std::int32_t> fraction_group;  ///< its number; none for the whole plan
+    std::vector<std::int32_t> beams;             ///< their numbers; none for the whole group
+};
+
+/// A dose-volume histogram that the planning system stored with its dose.
+struct StoredDvh {
+    std::int32_t roi_number = 0;
+    std::vector<double> edges_gy;         ///< rising from 0, one more than the bins
+    std::vector<double> bin_volumes_cm3;  ///< differential, however they were stored
+    double volume_cm3 = 0;
+    double mean_gy = 0;  ///< from the bins
+};
+
+/// What an RTDOSE says about itself.
+struct RtDoseHeader {
+    DicomIdentity identity;
+    std::string dose_units;          ///< GY or RELATIVE
+    std::string dose_type;           ///< PHYSICAL, EFFECTIVE or ERROR
+    std::string summation_type;      ///< PLAN, MULTI_PLAN, FRACTION, BEAM, BEAM_SESSION and so on
+    std::vector<std::string> plans;  ///< the instance UIDs referred to: one, unless it is MULTI_PLAN
+    PlanPart part;                   ///< of the first plan
+};
+
+struct RtDose {
+    RtDoseHeader header;
+    DoseGrid grid;
+};
+
+/// These three serve for a file without pixels too.
+RtDoseHeader rt_dose_header(const DicomItem& file);
+Geometry rt_dose_geometry(const DicomItem& file);
+std::vector<StoredDvh> stored_dvhs(const DicomItem& file);  ///< those of one structure, in gray and cm3
+
+/// Refuses a file with no pixels, an oblique grid, and the retired 32-bit big-endian form.
+RtDose rt_dose_of(const DicomItem& file);
+RtDose read_rt_dose(const Path& path);
+
+struct RtDoseOptions {
+    /// An RTDOSE, RTPLAN or CT image, which gives the patient, study and frame of reference. The first two give the
+    /// plan, and the first the orientation as well. Without one, the dose stands alone, under UIDs of its own.
+    Path template_path;
+    PlanPart part;            ///< decides DoseSummationType: PLAN, FRACTION or BEAM
+    std::string hash;         ///< the new UIDs follow from it, the template, the grid and the values
+    std::string comment;      ///< ASCII; the first 64 characters are kept
+    std::uint32_t bits = 32;  ///< or 16
+};
+
+/// The rows and columns must be evenly spaced; the frames need not be.
+void write_rt_dose(StagedFile& file, const DoseGrid& dose, const RtDoseOptions& options);
+
+}  // namespace bitdose::clinic
