@@ -47,7 +47,7 @@ std::vector<Path> files_in(const Path& folder) {
 }
 
 void sort_into(Survey& survey, const Path& path) {
-    const auto start = DicomItem::read(path, modality);
+    const auto start = DicomItem::read(path, dicom_tag::modality);
     const std::string kind = start ? start->text(dicom_tag::sop_class) : "";
     const bool is_ct =
         start && (kind.empty() ? start->text(dicom_tag::modality) == "CT" : kind == dicom_class::ct_image);
