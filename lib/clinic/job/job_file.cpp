@@ -1,7 +1,5 @@
 #include "clinic/job/job_file.hpp"
 
-#include <limits>
-
 #include "clinic/base/text.hpp"
 #include "clinic/job/phantom_key.hpp"
 #include "clinic/job/source_key.hpp"
@@ -45,12 +43,6 @@ bitdose_physics JobFile::resolved_physics() const {
 
 JobFile read_job_file(const Path& path) {
     return within(text_of(path), [&] { return JobFile(Node::parse(read_text_file(path, max_job_bytes)), path); });
-}
-
-void check_version(const Node& version, std::uint64_t newest) {
-    if (const std::uint64_t found = version.whole(1, std::numeric_limits<std::uint32_t>::max()); found > newest) {
-        version.refuse("{} needs a later release; bitdose {} reads up to {}", found, bitdose_version(), newest);
-    }
 }
 
 }  // namespace bitdose::clinic

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "clinic/base/engine_calls.hpp"
-#include "clinic/formats/json_node.hpp"
+#include "clinic/formats/json_text.hpp"
 #include "clinic/job/inputs.hpp"
 #include "clinic/job/plan_key.hpp"
 #include "clinic/job/settings_keys.hpp"
@@ -38,8 +38,5 @@ struct JobFile {
 };
 
 JobFile read_job_file(const Path& path);
-
-/// Refuses a document of a format version that this release does not know.
-void check_version(const Node& version, std::uint64_t newest);
 
 }  // namespace bitdose::clinic

@@ -35,6 +35,9 @@ Delivery leaf_gap(const Machine& machine, const std::array<double, 2>& field_mm,
 Delivery sweeping_gap(const Machine& machine, const std::array<double, 2>& field_mm, double ssd_mm, double gap_mm,
                       double travel_mm, double stagger_mm = 0);
 
+/// A delivery that sets no leaves, with leaves in the place of the jaws that the machine lacks. Any other, unchanged.
+Delivery with_leaves_for_missing_jaws(const Machine& machine, Delivery delivery);
+
 /// The factor that add_delivery applies to monitor units for these jaws: X1, X2, Y1 and Y2.
 double backscatter_factor(const Machine& machine, const BeamModel& model, const std::array<double, 4>& jaws_mm);
 

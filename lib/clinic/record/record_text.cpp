@@ -58,20 +58,6 @@ Json outputs_of(const std::vector<OutputFile>& outputs) {
     return list;
 }
 
-std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
-/// A line for each member and each of its own, but not for each number of a long list.
-std::string laid_out(const Json& value, std::size_t depth) {
-    if (depth == 2 || !value.is_structured() || value.empty()) return one_line(value);
-    std::string text;
-    for (const auto& member : value.items()) {
-        text += (text.empty() ? "\n" : ",\n") + std::string(2 * depth + 2, ' ');
-        text += (value.is_object() ? one_line(member.key()) + ": " : "") + laid_out(member.value(), depth + 1);
-    }
-    text += '\n' + std::string(2 * depth, ' ');
-    return value.is_object() ? '{' + text + '}' : '[' + text + ']';
-}
-
 }  // namespace
 
 std::string record_text(const Path& path, const JobFile& file, const bitdose_result* result,
@@ -83,7 +69,7 @@ std::string record_text(const Path& path, const JobFile& file, const bitdose_res
                       {"physics_version", summary.physics_version},
                       {"dose_hash", std::string(summary.dose_hash)},
                       {"dose_to", dose_to_name(summary.dose_to)},
-                      {"dose_unit", "Gy per history"},
+                      {"dose_unit", file.is_in_gray() ? "Gy" : "Gy per history"},
                       {"histories", summary.histories},
                       {"seed", summary.seed},
                       {"uncertainty_percent", summary.uncertainty_percent},
@@ -101,7 +87,7 @@ std::string record_text(const Path& path, const JobFile& file, const bitdose_res
                       {"job", resolved_job(file)},
                       {"physics", physics_of(file)},
                       {"inputs", inputs_of(file)}};
-    return laid_out(record, 0) + '\n';
+    return laid_out(record, 2);
 }
 
 }  // namespace bitdose::clinic
