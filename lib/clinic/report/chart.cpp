@@ -1,0 +1,112 @@
+#include "clinic/report/chart.hpp"
+
+namespace bitdose::clinic::report {
+namespace {
+
+constexpr double pixels_per_step_across = 42;
+constexpr double pixels_per_step_up = 22;
+
+Range range_across(const Chart& chart) {
+    Range range;
+    for (const Series& series : chart.series) {
+        for (const Point& point : series.points) range.include(point.x);
+    }
+    return range;
+}
+
+Range range_of_values(const std::vector<Series>& all) {
+    Range range;
+    for (const Series& series : all) {
+        for (const Point& point : series.points) range.include(point.y);
+    }
+    return range;
+}
+
+Range range_up(const Chart& chart) {
+    Range range = range_of_values(chart.series);
+    if (chart.includes_zero) range.include(0);
+    range = drawable(range);
+    return {range.from == 0 ? 0 : range.at(-0.06), range.at(1.06)};
+}
+
+Range range_of_residuals(const Chart& chart) {
+    Range range = range_of_values(chart.residuals);
+    range.include(0);
+    double reach = 1.1 * std::max(-range.from, range.to);
+    if (chart.residual_limit > 0) reach = std::clamp(reach, 1.5 * chart.residual_limit, 5.5 * chart.residual_limit);
+    if (reach == 0) reach = 1;
+    return {-reach, reach};
+}
+
+Polyline band_round(const Series& series) {
+    Polyline upper;
+    Polyline lower;
+    for (std::size_t i = 0; i < series.sigmas.size(); ++i) {
+        const auto [x, y] = series.points[i];
+        if (!std::isfinite(y + series.sigmas[i])) continue;
+        upper.push_back({x, y + series.sigmas[i]});
+        lower.push_back({x, y - series.sigmas[i]});
+    }
+    upper.insert(upper.end(), lower.rbegin(), lower.rend());
+    return upper;
+}
+
+void draw_all_series(Canvas& canvas, const Frame& frame, const std::vector<Series>& all) {
+    const Box& box = frame.box;
+    canvas.clip_to({box.left - 3, box.top, box.width + 6, box.height + 1});
+    for (const Series& series : all) canvas.fill(frame.places_of(band_round(series)), series.pen.colour, 0.22);
+    for (const Series& series : all) {
+        const bool is_one_point = series.points.size() == 1;
+        canvas.stroke(frame.places_of(series.points),
+                      is_one_point ? Pen{series.pen.colour, 5, Dash::markers} : series.pen);
+    }
+    canvas.unclip();
+}
+
+void draw_residual_panel(Canvas& canvas, const Frame& frame, const Chart& chart) {
+    const Box& box = frame.box;
+    const double top = frame.place_of({0, chart.residual_limit}).y;
+    canvas.fill(Box{box.left, top, box.width, 2 * (box.centre().y - top)}.outline(), frame_colour, 0.13);
+    draw_grid(canvas, frame);
+    canvas.stroke({{box.left, box.centre().y}, {box.right(), box.centre().y}}, {frame_colour, 0.7});
+    draw_up_scale(canvas, frame);
+    draw_all_series(canvas, frame, chart.residuals);
+}
+
+std::vector<LegendEntry> named_series(const Chart& chart) {
+    std::vector<LegendEntry> entries;
+    for (const Series& series : chart.series) {
+        if (!series.name.empty()) entries.push_back({series.name, series.pen});
+    }
+    return entries;
+}
+
+}  // namespace
+
+std::string draw_chart(const Chart& chart, PictureFormat format) {
+    const double width = chart.width - up_scale_width - 14;
+    const Legend legend(named_series(chart), width);
+    Canvas canvas(format, chart.width, chart.height + legend.height());
+    canvas.write({up_scale_width, 9}, chart.title, {.size = 10, .is_bold = true, .max_width = width + 12});
+    legend.draw(canvas, {up_scale_width, chart.height});
+
+    const double top = chart.title.empty() ? 8 : 20;
+    const double height = chart.height - top - across_scale_height;
+    const double lower_height = chart.residuals.empty() ? 0 : 0.28 * height;
+    const double upper_height = chart.residuals.empty() ? height : height - lower_height - 10;
+    Frame frame{{up_scale_width, top, width, upper_height},
+                scale_of(chart.across, range_across(chart), width / pixels_per_step_across),
+                scale_of(chart.up, range_up(chart), std::min(upper_height / pixels_per_step_up, 10.0))};
+    draw_grid(canvas, frame);
+    draw_up_scale(canvas, frame);
+    draw_all_series(canvas, frame, chart.series);
+    if (!chart.residuals.empty()) {
+        frame.box = {up_scale_width, top + height - lower_height, width, lower_height};
+        frame.up = scale_of(chart.residual, range_of_residuals(chart), 5);
+        draw_residual_panel(canvas, frame, chart);
+    }
+    draw_across_scale(canvas, frame);
+    return canvas.finish();
+}
+
+}  // namespace bitdose::clinic::report

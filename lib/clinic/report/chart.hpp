@@ -1,0 +1,35 @@
+// Line charts, with uncertainty bands and a panel of residuals.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clinic/report/axes.hpp"
+
+namespace bitdose::clinic::report {
+
+struct Series {
+    std::string name;  ///< without one, it is not in the legend
+    Pen pen;
+    Polyline points;
+    std::vector<double> sigmas{};  ///< half the height of a band round each point, or empty
+};
+
+struct Chart {
+    std::string title{};
+    Quantity across;
+    Quantity up;
+    std::vector<Series> series{};
+    bool includes_zero = true;
+
+    Quantity residual{};
+    std::vector<Series> residuals{};  ///< drawn below, if there are any
+    double residual_limit = 0;        ///< shaded on both sides of zero; residuals far beyond it run off the panel
+
+    double width = 640;
+    double height = 400;  ///< without the legend
+};
+
+std::string draw_chart(const Chart& chart, PictureFormat format);
+
+}  // namespace bitdose::clinic::report
