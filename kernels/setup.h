@@ -105,6 +105,7 @@ typedef struct Setup {
 #define SHAPE_BOX 1u
 #define SHAPE_MASS 2u
 #define SHAPE_LIST 3u
+#define SHAPE_LINAC 4u
 
 #define SPECIES_PHOTON 0u
 #define SPECIES_ELECTRON 1u
@@ -112,6 +113,47 @@ typedef struct Setup {
 
 /* A listed particle takes three rows: position and energy; direction and weight; species. */
 #define LISTED_WIDTH 12u
+
+/* A linac's patch takes two rows: X from and to, and Y; 2 over the length of its stretch, its strips, its weight for
+   each square millimetre, and its step. */
+#define PATCH_SHIFT 3u
+#define PATCH_WIDTH 8u
+
+/* A step of a delivery holds each of these as a row at its start, and a row of changes. */
+#define STEP_JAWS 0u
+#define STEP_ISOCENTRE 8u
+#define STEP_X_AXIS 16u
+#define STEP_Y_AXIS 24u
+#define STEP_WIDTH 32u
+
+#define SPOT_SIGMAS 4.0f
+#define RADIAL_INTERVALS 512u
+#define LEAF_ORIGIN_MM 1024.0f /* added to Y, so that boundaries order as words */
+
+/* A ray's projected place in a plane, as multiples of that in the gate and of its true place in the spot. */
+typedef struct Plane {
+    float per_gate, per_spot;
+} Plane;
+
+typedef struct LeafLayer {
+    Plane plane;
+    float distance_mm, slope_per_mm, half_height_mm, tip_radius_mm, half_side_mm, side_share, g_cm2_per_mm;
+    unsigned pair_count;       /* with a closed one beyond each end */
+    unsigned boundaries, tips; /* offsets; a row of tips for each step and pair */
+} LeafLayer;
+
+/* A linac's head, as one emitter sees it. */
+typedef struct Head {
+    Plane x_jaws, y_jaws, isocentre;
+    float reach_mm, below_gate; /* from the emitter to the isocentre, and the share of that past the gate */
+    float least_weight;
+    float intervals_per_mm;
+    unsigned radial_curves; /* the offset of rows: relative fluence and its change, the energy's scale and its change */
+    unsigned steps;
+    EnergyTable tungsten; /* in cm2/g */
+    unsigned layer_count;
+    LeafLayer layers[2];
+} Head;
 
 typedef struct Source {
     unsigned first, last;                 /* its stretch of the sweep, which runs from 0 to 2^32 */
@@ -128,7 +170,8 @@ typedef struct Source {
     float half_angle, sine_x; /* a quarter of the field's solid angle; that over the sine of its half-height */
     unsigned strip_count;
 
-    unsigned item_count, item_starts, items; /* voxels by mass, or listed particles */
+    unsigned item_count, item_starts, items; /* voxels by mass, listed particles, or a linac's patches */
+    Head head;
 } Source;
 
 /* What the kernels need of a round of batches. Its first longer_count batches hold one history more. */
@@ -147,10 +190,9 @@ typedef struct Sweep {
 #define LEDGER_DEPOSITED 4u /* kept only for dose to water; otherwise it is the tally's sum */
 #define LEDGER_ENTRIES 5u
 
-/* A parked particle is this many words; these two say where it waits and in which batch. */
+/* A parked particle is this many words; this one says where it waits. */
 #define RECORD_WORDS 16u
 #define RECORD_CELL_WORD 11u
-#define RECORD_TAG_WORD 10u
 #define TAG_BATCH_SHIFT 26u
 
 #ifdef __cplusplus

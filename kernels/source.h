@@ -1,11 +1,5 @@
 /* Starting histories. */
 
-typedef struct Primary {
-    Ray ray;
-    Real energy_mev, weight;
-    Word species;
-} Primary;
-
 /* value times a fixed-point factor, modulo 2^32. */
 INLINE Word times_fixed(Word value, Word whole, Word fraction) { return value * whole + mul_high(value, fraction); }
 
@@ -43,21 +37,24 @@ INLINE Primary sample_primary(const World* world, GLOBAL const Source* source, W
     if (source->shape == SHAPE_LIST) return listed_primary(world, source, sweep);
 
     Draw more = words;
-    if (source->shape != SHAPE_BEAM || source->energy_sigma_mev > 0.0f) {
-        Identity aside = offspring(id, 3u, 0u);
-        more = draw(world, &aside);
-    }
+    Identity aside = offspring(id, 3u, 0u);
+    if (source->shape != SHAPE_BEAM || source->energy_sigma_mev > 0.0f) more = draw(world, &aside);
     Real energy_mev = source->energy_mev;
     if (source->bin_count != 0u) energy_mev = histogram_energy_mev(world, source, words.b);
     if (source->energy_sigma_mev > 0.0f)
         energy_mev = fused(clamped(gaussian_pair(more.a, more.b).x, -4.0f, 4.0f), source->energy_sigma_mev, energy_mev);
+    energy_mev = greater(energy_mev, 0x1p-30f);
+    if (source->shape == SHAPE_LINAC) {
+        if (source->energy_sigma_mev > 0.0f) more = draw(world, &aside);
+        return linac_primary(world, source, sweep, energy_mev, words, more);
+    }
 
     Primary primary;
     if (source->shape == SHAPE_BEAM)
         primary.ray = beam_ray(source, sweep, words);
     else
         primary.ray = volume_ray(world, source, sweep, words, more);
-    primary.energy_mev = greater(energy_mev, 0x1p-30f);
+    primary.energy_mev = energy_mev;
     primary.weight = 1.0f;
     primary.species = source->species;
     return primary;
@@ -108,6 +105,7 @@ INLINE void start_histories(const World* world, Sink* sink, Mask live, unsigned 
         if (!any_lane(chosen)) continue;
         const Word sweep = times_fixed(position - source->first, source->scale_whole, source->scale_fraction);
         const Primary primary = sample_primary(world, source, sweep, id, words);
-        launch_primary(world, sink, chosen, &primary, id);
+        const Mask leaves = chosen && primary.weight > 0.0f;
+        if (any_lane(leaves)) launch_primary(world, sink, leaves, &primary, id);
     }
 }

@@ -7,6 +7,12 @@ typedef struct Ray {
     Real from_mm;
 } Ray;
 
+typedef struct Primary {
+    Ray ray;
+    Real energy_mev, weight;
+    Word species;
+} Primary;
+
 INLINE Vector vector_at(GLOBAL const float* components) {
     return vector_of(components[0], components[1], components[2]);
 }

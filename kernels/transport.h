@@ -29,6 +29,8 @@
 #include "kernels/electron_walk.h"
 #include "kernels/electron_collisions.h"
 #include "kernels/source_shapes.h"
+#include "kernels/leaves.h"
+#include "kernels/linac.h"
 #include "kernels/source.h"
 #include "kernels/primitives.h"
 /* clang-format on */

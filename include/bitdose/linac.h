@@ -55,7 +55,7 @@ typedef struct bitdose_leaves {
     double distance_mm;          /* to the middle of their height */
     double height_mm;
     double density_g_cm3; /* fitted to the transmission, so that it also stands for what they scatter */
-    double tip_radius_mm; /* of the arc that ends each leaf; at least half its height */
+    double tip_radius_mm; /* of the arc that ends each leaf; from half its height to its distance */
     double tip_offset_mm; /* each leaf stands this much farther open than its position says; projected */
     /* The tongue and groove: a strip of this projected width about each boundary, where a ray crosses side_share of
        the height of each neighbour. What is missing from a half leaks between closed leaves. */

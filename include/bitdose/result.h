@@ -38,8 +38,8 @@ BITDOSE_API void bitdose_summary_init(bitdose_summary* summary, uint64_t size);
 BITDOSE_API int32_t bitdose_result_summary(bitdose_summary* summary, const bitdose_result* result,
                                            bitdose_error* error);
 
-/* The dose, and its standard uncertainty, in gray per history. `capacity` counts floats, and is at least the
-   summary's voxel_count. One part of several has neither, since it need not sample the whole source. */
+/* The dose, and its standard uncertainty, in gray per history; for a linac, in gray. `capacity` counts floats, and is
+   at least the summary's voxel_count. One part of several has neither, since it need not sample the whole source. */
 BITDOSE_API int32_t bitdose_result_dose(float* dose_gy, uint64_t capacity, const bitdose_result* result,
                                         bitdose_error* error);
 BITDOSE_API int32_t bitdose_result_sigma(float* sigma_gy, uint64_t capacity, const bitdose_result* result,

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "api/emission.hpp"
 #include "api/handles.hpp"
 #include "api/sized_struct.hpp"
 #include "model/iec61217.hpp"
@@ -25,23 +26,6 @@ constexpr bitdose_beam default_beam() {
     beam.x_axis[0] = 1;
     beam.y_axis[1] = 1;
     return beam;
-}
-
-bitdose_emission read_emission(const bitdose_emission* emission) {
-    return read_struct(emission, weighted_default<bitdose_emission>(), "emission");
-}
-
-model::Emission emission_from(const bitdose_emission& given) {
-    require_reserved(given.reserved);
-    model::Emission emission{
-        model::particle_of_charge("particle", given.particle), given.energy_mev, given.energy_sigma_mev, {}, {}};
-    if (given.bin_count == 0) return emission;
-    model::require_within("bin_count", given.bin_count, model::limits::bin_count);
-    const auto edges_mev = required_array(given.edges_mev, given.bin_count + 1, "edges_mev");
-    const auto weights = required_array(given.weights, given.bin_count, "weights");
-    emission.edges_mev.assign(edges_mev.begin(), edges_mev.end());
-    emission.weights.assign(weights.begin(), weights.end());
-    return emission;
 }
 
 model::Beam beam_from(const bitdose_emission& emission, const bitdose_beam& given) {
@@ -73,6 +57,23 @@ model::ParticleList list_from(const bitdose_particles& given) {
 }
 
 }  // namespace
+
+bitdose_emission api::read_emission(const bitdose_emission* emission) {
+    return read_struct(emission, weighted_default<bitdose_emission>(), "emission");
+}
+
+model::Emission api::emission_from(const bitdose_emission& given) {
+    require_reserved(given.reserved);
+    model::Emission emission{
+        model::particle_of_charge("particle", given.particle), given.energy_mev, given.energy_sigma_mev, {}, {}};
+    if (given.bin_count == 0) return emission;
+    model::require_within("bin_count", given.bin_count, model::limits::bin_count);
+    const auto edges_mev = required_array(given.edges_mev, given.bin_count + 1, "edges_mev");
+    const auto weights = required_array(given.weights, given.bin_count, "weights");
+    emission.edges_mev.assign(edges_mev.begin(), edges_mev.end());
+    emission.weights.assign(weights.begin(), weights.end());
+    return emission;
+}
 
 void bitdose_emission_init(bitdose_emission* emission, uint64_t size) {
     init_struct(emission, size, weighted_default<bitdose_emission>());

@@ -1,21 +1,24 @@
 #include "devices/known_answer.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
 #include "model/float_mode.hpp"
 #include "model/hash.hpp"
+#include "model/patches.hpp"
 #include "model/tasks.hpp"
+#include "model/valid_linac.hpp"
 
 namespace bitdose::devices {
 namespace {
 
 using model::Particle;
 
-// These change only together with the physics version.
+// These change only together with the physics version, or with the jobs below.
 constexpr std::string_view primitives_hash = "7dea9641af0f4464e3f333b86d6b6b23";
 constexpr std::string_view plain_job_hash = "c1594f985e5e3b46899c8b03c7f197e0";
-constexpr std::string_view full_job_hash = "abc10ae456c4bd3e02f7d171d144a628";
+constexpr std::string_view full_job_hash = "c5cd53957ae3618d4b990c7c802b7827";
 
 constexpr std::uint32_t primitive_cases = 1024;
 
@@ -51,6 +54,19 @@ model::Job plain_job() {
     return job;
 }
 
+/// An arc of photons and electrons through moving leaves.
+std::vector<model::Source> arc_sources() {
+    model::Delivery arc{model::valid_head(100, 40, 30), "HFS", {}, {}, 0};
+    model::add_leaves(arc.head, {{-4, 0, 4}, 50, 12, 17, 15, 0.1, 1, 0.4});
+    model::add_emitter(
+        arc.head,
+        {{Particle::photon, 0, 0, {0.05, 0.6, 3}, {1, 2}}, 1, 0, {0.3, 0.2}, 0.05, 0, {0, 9}, {1, 0.7}, {1, 0.8}});
+    model::add_emitter(arc.head, {{Particle::electron, 1, 0.1, {}, {}}, 1, 10, {1, 1}, 0.02, 0, {}, {}, {}});
+    arc.points = {{0, {7, 8, 9}, {10, 20, 30}, {-5, 5, -5, 5}, {-4, -3, 0, 2}},
+                  {1, {7, 8, 9}, {14, 20, 30}, {-5, 6, -5, 5}, {-1, -2, 5, 3}}};
+    return model::sources_of(arc);
+}
+
 /// The same with each optional path taken.
 model::Job full_job() {
     model::Job job = plain_job();
@@ -60,6 +76,7 @@ model::Job full_job() {
     grid->densities_g_cm3[52] = 0.01F;
     job.grid = grid;
     job.sources.push_back({1, model::Volume{{Particle::electron, 1, 0.1, {}, {}}, {0, 0, 0}, {9, 9, 9}, true}});
+    std::ranges::copy(arc_sources(), std::back_inserter(job.sources));
     job.physics.electron_cutoff_mev = 0.2;
     job.physics.magnetic_field_t = {0.3, 0.9, -0.2};
     job.physics.dose_to_water = true;

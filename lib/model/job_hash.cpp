@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "model/delivery_steps.hpp"
+
 namespace bitdose::model {
 namespace {
 
@@ -52,7 +54,42 @@ void add(Hasher& hasher, const ParticleList& list) {
     hasher.add(list.hash->get([&] { return list_hash(*list.particles); }), list.original_histories);
 }
 
+void add(Hasher& hasher, const Emanation& emanation) {
+    hasher.add(emanation.delivery->hash, std::uint64_t{emanation.emitter});
+}
+
+void add(Hasher& hasher, const Head& head) {
+    hasher.add(head.isocentre_mm, head.jaw_distances_mm, std::uint64_t{head.emitters.size()},
+               std::uint64_t{head.layers.size()});
+    for (const Emitter& emitter : head.emitters) {
+        add(hasher, emitter.emission);
+        hasher.add(emitter.importance, emitter.distance_mm, emitter.sigma_mm, emitter.fluence_per_mm2_mu,
+                   emitter.aperture_transmission);
+        hasher.add_list(emitter.radii_mm);
+        hasher.add_list(emitter.relative_fluences);
+        hasher.add_list(emitter.energy_scales);
+    }
+    for (const Leaves& layer : head.layers) {
+        hasher.add_list(layer.boundaries_mm);
+        hasher.add(layer.distance_mm, layer.height_mm, layer.density_g_cm3, layer.tip_radius_mm, layer.tip_offset_mm,
+                   layer.side_mm, layer.side_share);
+    }
+}
+
 }  // namespace
+
+Hash delivery_hash(const Delivery& delivery) {
+    Hasher hasher;
+    add(hasher, delivery.head);
+    hasher.add(beam_axes(delivery.patient_position, {}), std::uint64_t{delivery.points.size()});
+    for (const ControlPoint& point : delivery.points) {
+        hasher.add(point.monitor_units, point.isocentre_mm, point.angles, point.jaws_mm);
+        hasher.add_list(point.leaves_mm);
+    }
+    hasher.add_list(delivery.aperture_mm);
+    hasher.add(delivery.aperture_distance_mm);
+    return hasher.hash();
+}
 
 Hash job_hash(const Job& job) {
     Hasher hasher;

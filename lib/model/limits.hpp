@@ -43,6 +43,28 @@ inline constexpr double most_field_per_source_distance = 4;
 inline constexpr double right_angle_cosine = 1e-4;  ///< directions with a smaller cosine are at right angles
 inline constexpr Range listed_particles{1, 1U << 26U, ""};
 
+inline constexpr Range isocentre_distance{100, 5000, "mm"};
+inline constexpr std::uint64_t most_emitters = 8;
+inline constexpr Range emitter_importance{0.01, 100, ""};
+inline constexpr Range fluence{1e-6, 1e15, "per mm2 and MU"};
+inline constexpr Range radius_count{2, 256, ""};
+inline constexpr Range field_radius{0, 1000, "mm"};
+inline constexpr Range relative_fluence{0, 10, ""};
+inline constexpr Range energy_scale{0.1, 1.5, ""};
+inline constexpr Range field_position{-1000, 1000, "mm"};
+inline constexpr std::uint64_t most_leaf_layers = 2;
+inline constexpr Range leaf_pairs{1, 256, ""};
+inline constexpr Range leaf_height{10, 200, "mm"};
+inline constexpr Range leaf_density{5, 25, "g/cm3"};
+inline constexpr Range tip_offset{-10, 10, "mm"};
+inline constexpr Range side_share{0.1, 0.5, ""};
+inline constexpr Range control_points{2, 10000, ""};
+inline constexpr double most_monitor_units = 1e8;
+inline constexpr std::uint64_t most_delivery_steps = 20000;
+inline constexpr Range aperture_points{3, 10000, ""};
+inline constexpr std::uint64_t most_aperture_crossings = 200;
+inline constexpr std::uint64_t most_patches = 1U << 23U;  ///< in a job
+
 inline constexpr Range magnetic_field{0, 3, "T"};
 inline constexpr Range electron_cutoff{0.01, 0.5, "MeV"};
 inline constexpr Range photon_cutoff{0.001, 0.1, "MeV"};

@@ -57,9 +57,20 @@ struct ParticleList {
     std::shared_ptr<const HashCache> hash = std::make_shared<HashCache>();  ///< of the particles
 };
 
+struct Patch;
+struct SteppedDelivery;
+
+/// What one emitter of a linac sends out in one delivery.
+struct Emanation {
+    std::shared_ptr<const SteppedDelivery> delivery;
+    std::size_t emitter = 0;
+    std::shared_ptr<const std::vector<Patch>> patches;
+    double field_mm = 0;  ///< the side of a square as large as its mean opening
+};
+
 struct Source {
     double weight = 1;
-    std::variant<Beam, Volume, ParticleList> shape;
+    std::variant<Beam, Volume, ParticleList, Emanation> shape;
 };
 
 }  // namespace bitdose::model

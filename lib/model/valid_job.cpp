@@ -2,12 +2,15 @@
 
 #include <cmath>
 
+#include "model/patches.hpp"
 #include "model/refusal.hpp"
 #include "model/valid_phantom.hpp"
 #include "model/vector.hpp"
 
 namespace bitdose::model {
 namespace {
+
+bool is_delivered(const Source& source) { return std::holds_alternative<Emanation>(source.shape); }
 
 void require_suited(const Source& source, const Grid& grid) {
     const auto* volume = std::get_if<Volume>(&source.shape);
@@ -33,9 +36,31 @@ std::size_t add_material(Job& job, Material material) {
 void add_source(Job& job, Source source) {
     if (job.sources.size() >= limits::most_sources)
         refuse("source", "a job holds at most " + text(limits::most_sources));
+    if (!job.sources.empty() && is_delivered(source) != is_delivered(job.sources.front()))
+        refuse("source", "a linac's dose is in gray and any other in gray per history, so a job cannot hold both");
     require_within("weight", source.weight, limits::source_weight);
     if (job.grid) require_suited(source, *job.grid);
     job.sources.push_back(std::move(source));
+}
+
+void add_sources(Job& job, const std::vector<Source>& sources) {
+    Job changed = job;
+    for (const Source& source : sources) add_source(changed, source);
+    std::size_t patch_count = 0;
+    for (const Source& source : changed.sources) {
+        if (const auto* emanation = std::get_if<Emanation>(&source.shape)) patch_count += emanation->patches->size();
+    }
+    if (patch_count > limits::most_patches)
+        refuse("delivery",
+               "the job's beams are too intricate: they need more than " + text(limits::most_patches) + " patches");
+    job.sources = std::move(changed.sources);
+}
+
+double histories_in_dose(const Job& job) {
+    if (job.sources.empty() || !is_delivered(job.sources.front())) return 1;
+    double histories = 0;
+    for (const Source& source : job.sources) histories += source.weight;
+    return histories;
 }
 
 void set_physics(Job& job, const Physics& physics) {

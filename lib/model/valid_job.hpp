@@ -14,6 +14,12 @@ std::size_t add_material(Job& job, Material material);
 /// The source's shape is valid.
 void add_source(Job& job, Source source);
 
+/// All of them, or none.
+void add_sources(Job& job, const std::vector<Source>& sources);
+
+/// How many histories the job's dose stands for: 1, or for a linac as many as its monitor units send out.
+double histories_in_dose(const Job& job);
+
 void set_physics(Job& job, const Physics& physics);
 
 /// Refuses a job that cannot run: one without a grid or a source, or whose sources do not suit its grid.

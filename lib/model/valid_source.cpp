@@ -48,17 +48,6 @@ void require_line(const Emission& emission) {
                                    text(limits::energy.most) + " MeV");
 }
 
-Emission valid_emission(Emission emission) {
-    if (emission.edges_mev.empty()) {
-        require_line(emission);
-    } else {
-        require_spectrum(emission);
-        emission.energy_mev = 0;
-        emission.energy_sigma_mev = 0;
-    }
-    return emission;
-}
-
 void square_axes(Beam& beam) {
     beam.x_axis = valid_direction("x_axis", beam.x_axis);
     const Vector y_axis = valid_direction("y_axis", beam.y_axis);
@@ -107,6 +96,24 @@ ListedParticle listed_particle(const ParticleColumns& columns, std::size_t index
 Particle particle_of_charge(std::string_view field, std::int32_t charge) {
     if (!is_charge(charge)) refuse(field, text(charge) + " is not -1 (electron), 0 (photon) or 1 (positron)");
     return static_cast<Particle>(charge);
+}
+
+Emission valid_emission(Emission emission) {
+    if (emission.edges_mev.empty()) {
+        require_line(emission);
+    } else {
+        require_spectrum(emission);
+        emission.energy_mev = 0;
+        emission.energy_sigma_mev = 0;
+    }
+    return emission;
+}
+
+double highest_mev(const Emission& emission) {
+    double top_mev = emission.energy_mev + energy_spread_sigmas * emission.energy_sigma_mev;
+    for (std::size_t bin = 0; bin < emission.weights.size(); ++bin)
+        if (emission.weights[bin] > 0) top_mev = emission.edges_mev[bin + 1];
+    return top_mev;
 }
 
 Beam valid_beam(Beam beam) {

@@ -3,11 +3,41 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/delivery_steps.hpp"
 #include "model/errors.hpp"
+#include "model/patches.hpp"
+#include "model/valid_source.hpp"
+#include "model/vector.hpp"
 #include "physics/constants.hpp"
 
 namespace bitdose::physics {
 namespace {
+
+double mean_mev(const model::Emission& emission) {
+    if (emission.weights.empty()) return emission.energy_mev;
+    double total = 0;
+    double moment_mev = 0;
+    for (std::size_t bin = 0; bin < emission.weights.size(); ++bin) {
+        total += emission.weights[bin];
+        moment_mev += emission.weights[bin] * (emission.edges_mev[bin] + emission.edges_mev[bin + 1]) / 2;
+    }
+    return moment_mev / total;
+}
+
+bool is_slanting(const model::Vector& direction) {
+    return std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; });
+}
+
+/// The few electrons in a photon beam need no shorter steps than those that its photons set free.
+bool is_contamination(const model::Emitter& emitter, const model::Head& head) {
+    const auto energy_fluence = [](const model::Emitter& each) {
+        return each.fluence_per_mm2_mu * mean_mev(each.emission);
+    };
+    double of_photons = 0;
+    for (const model::Emitter& each : head.emitters)
+        if (each.emission.particle == model::Particle::photon) of_photons += energy_fluence(each);
+    return emitter.emission.particle == model::Particle::electron && energy_fluence(emitter) < 0.05 * of_photons;
+}
 
 struct GrowingSummary : SourceSummary {
     void note_extremes(model::Particle particle, double energy_mev, double weight) {
@@ -20,20 +50,8 @@ struct GrowingSummary : SourceSummary {
     }
 
     void add(const model::Emission& emission, double share) {
-        double highest_mev = emission.energy_mev + model::energy_spread_sigmas * emission.energy_sigma_mev;
-        double mean_mev = emission.energy_mev;
-        if (!emission.weights.empty()) {
-            double total = 0;
-            double moment_mev = 0;
-            for (std::size_t bin = 0; bin < emission.weights.size(); ++bin) {
-                if (emission.weights[bin] > 0) highest_mev = emission.edges_mev[bin + 1];
-                total += emission.weights[bin];
-                moment_mev += emission.weights[bin] * (emission.edges_mev[bin] + emission.edges_mev[bin + 1]) / 2;
-            }
-            mean_mev = moment_mev / total;
-        }
-        note_extremes(emission.particle, highest_mev, 1);
-        mean_weighted_mev += share * mean_mev;
+        note_extremes(emission.particle, model::highest_mev(emission), 1);
+        mean_weighted_mev += share * mean_mev(emission);
         mean_weight += share;
     }
 
@@ -44,9 +62,24 @@ struct GrowingSummary : SourceSummary {
         narrowest_mm = std::min(narrowest_mm, side_mm);
         if (beam.emission.particle == model::Particle::photon) return;
         narrowest_charged_mm = std::min(narrowest_charged_mm, side_mm);
-        const model::Vector& direction = beam.source_distance_mm > 0 ? beam.axis : beam.direction;
-        if (std::ranges::all_of(direction, [](double cosine) { return std::abs(cosine) < 0.98; }))
-            has_slanting_charged = true;
+        if (is_slanting(beam.source_distance_mm > 0 ? beam.axis : beam.direction)) has_slanting_charged = true;
+    }
+
+    void add(const model::Emanation& emanation, double share) {
+        const model::Head& head = emanation.delivery->head;
+        const model::Emitter& emitter = head.emitters[emanation.emitter];
+        const bool is_minor = is_contamination(emitter, head);
+        const model::Particle particle = is_minor ? model::Particle::photon : emitter.emission.particle;
+        note_extremes(particle, model::highest_mev(emitter.emission) * std::ranges::max(emitter.energy_scales),
+                      (head.layers.empty() ? 1 : model::leakage_rarity) / emitter.importance);
+        mean_weighted_mev += share * mean_mev(emitter.emission) / emitter.importance;
+        mean_weight += share / emitter.importance;
+        if (is_minor) return;
+        narrowest_mm = std::min(narrowest_mm, emanation.field_mm);
+        if (particle == model::Particle::photon) return;
+        narrowest_charged_mm = std::min(narrowest_charged_mm, emanation.field_mm);
+        for (const model::DeliveryStep& step : emanation.delivery->steps)
+            if (is_slanting(model::cross(step.start.axes.x_axis, step.start.axes.y_axis))) has_slanting_charged = true;
     }
 
     void add(const model::Volume& volume, double share) { add(volume.emission, share); }

@@ -4,46 +4,18 @@
 
 #include "model/portable_math.hpp"
 #include "model/valid_job.hpp"
-#include "physics/fixed_point.hpp"
+#include "physics/linac_tables.hpp"
 #include "physics/source_summary.hpp"
+#include "physics/stretches.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
 namespace {
 
-/// A field is swept in strips about this wide, so that consecutive histories share their voxels.
-constexpr double strip_mm = 5;
-
-/// The stretch of the 2^32 words that falls to one of several weights.
-struct Stretch {
-    std::size_t index;
-    std::uint32_t first;
-    std::uint64_t length;
-};
-
-/// Leaves out a weight that is too small for a word of its own.
-std::vector<Stretch> stretches_of(const std::vector<double>& weights) {
-    double total = 0;
-    for (const double weight : weights) total += weight;
-    std::vector<Stretch> stretches;
-    double sum = 0;
-    std::uint64_t first = 0;
-    for (std::size_t index = 0; index < weights.size(); ++index) {
-        sum += weights[index];
-        const auto end = static_cast<std::uint64_t>(sum / total * word_range);
-        if (end > first) stretches.push_back({index, static_cast<std::uint32_t>(first), end - first});
-        first = end;
-    }
-    return stretches;
-}
-
 std::uint32_t species_of(model::Particle particle) {
     if (particle == model::Particle::photon) return SPECIES_PHOTON;
     return particle == model::Particle::electron ? SPECIES_ELECTRON : SPECIES_POSITRON;
 }
-
-/// Rounding's crumbs, such as the cosine of a right angle, would make denormal products.
-float without_crumbs(double value) { return std::abs(value) < 1e-9 ? 0 : static_cast<float>(value); }
 
 void set(float (&components)[3], const model::Vector& vector) {
     std::ranges::transform(vector, components, without_crumbs);
@@ -51,13 +23,17 @@ void set(float (&components)[3], const model::Vector& vector) {
 
 class SourceTables {
 public:
-    SourceTables(Tabulation& tabulation, kernels::Source& source)
-        : tables_(tabulation.tables), grid_(*tabulation.job.grid), layout_(tabulation.plan.layout), source_(source) {}
+    SourceTables(Tabulation& tabulation, LinacTables& linacs, kernels::Source& source)
+        : tables_(tabulation.tables),
+          grid_(*tabulation.job.grid),
+          layout_(tabulation.plan.layout),
+          linacs_(linacs),
+          source_(source) {}
 
     void operator()(const model::Beam& beam) {
         describe(beam.emission);
         source_.shape = SHAPE_BEAM;
-        set(source_.origin, from_corner(beam.centre_mm));
+        set(source_.origin, from_corner(grid_, beam.centre_mm));
         set(source_.x_axis, beam.x_axis);
         set(source_.y_axis, beam.y_axis);
         set(source_.axis, beam.source_distance_mm > 0 ? beam.axis : beam.direction);
@@ -67,7 +43,7 @@ public:
         source_.half_y_mm = without_crumbs(half_y_mm);
         source_.spot_x_mm = without_crumbs(beam.spot_sigma_mm[0]);
         source_.spot_y_mm = without_crumbs(beam.spot_sigma_mm[1]);
-        source_.strip_count = static_cast<std::uint32_t>(std::clamp(beam.field_mm[0] / strip_mm, 1.0, 128.0));
+        source_.strip_count = strips_across(beam.field_mm[0]);
         if (beam.source_distance_mm == 0) return;
 
         const double distance_mm = std::max(beam.source_distance_mm, 1e-9);
@@ -83,7 +59,7 @@ public:
     void operator()(const model::Volume& volume) {
         describe(volume.emission);
         source_.shape = volume.by_mass ? SHAPE_MASS : SHAPE_BOX;
-        set(source_.origin, from_corner(volume.min_mm));
+        set(source_.origin, from_corner(grid_, volume.min_mm));
         set(source_.axis, {volume.max_mm[0] - volume.min_mm[0], volume.max_mm[1] - volume.min_mm[1],
                            volume.max_mm[2] - volume.min_mm[2]});
         if (volume.by_mass) list_voxels(volume);
@@ -96,7 +72,7 @@ public:
         std::size_t offset = source_.items;
         for (const model::ListedParticle& listed : *list.particles) {
             const model::Vector place =
-                from_corner({listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
+                from_corner(grid_, {listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
             tables_.write(offset, {without_crumbs(place[0]), without_crumbs(place[1]), without_crumbs(place[2]),
                                    std::max(listed.energy_mev, 1e-9F), without_crumbs(listed.direction[0]),
                                    without_crumbs(listed.direction[1]), without_crumbs(listed.direction[2]),
@@ -106,18 +82,12 @@ public:
         }
     }
 
+    void operator()(const model::Emanation& emanation) {
+        describe(emanation.delivery->head.emitters[emanation.emitter].emission);
+        linacs_.describe(source_, emanation);
+    }
+
 private:
-    [[nodiscard]] model::Vector from_corner(model::Vector point_mm) const {
-        for (std::size_t axis = 0; axis < 3; ++axis) point_mm[axis] -= grid_.axes[axis].edges_mm.front();
-        return point_mm;
-    }
-
-    std::uint32_t write_starts(const std::vector<Stretch>& stretches) {
-        const std::uint32_t offset = tables_.reserve(stretches.size());
-        std::ranges::transform(stretches, tables_.words(offset, stretches.size()).begin(), &Stretch::first);
-        return offset;
-    }
-
     void describe(const model::Emission& emission) {
         source_.species = species_of(emission.particle);
         if (emission.weights.empty()) {
@@ -127,7 +97,7 @@ private:
         }
         const std::vector<Stretch> bins = stretches_of(emission.weights);
         source_.bin_count = static_cast<std::uint32_t>(bins.size());
-        source_.bin_starts = write_starts(bins);
+        source_.bin_starts = write_starts(tables_, bins);
         source_.bins = tables_.reserve(4 * bins.size());
         std::size_t offset = source_.bins;
         for (const Stretch& bin : bins) {
@@ -159,7 +129,7 @@ private:
                 }
         const std::vector<Stretch> voxels = stretches_of(masses);
         source_.item_count = static_cast<std::uint32_t>(voxels.size());
-        source_.item_starts = write_starts(voxels);
+        source_.item_starts = write_starts(tables_, voxels);
         source_.items = tables_.reserve(voxels.size());
         std::ranges::transform(voxels, tables_.words(source_.items, voxels.size()).begin(),
                                [&](const Stretch& voxel) { return cells[voxel.index]; });
@@ -168,6 +138,7 @@ private:
     TableBlock& tables_;
     const model::Grid& grid_;
     const CellLayout& layout_;
+    LinacTables& linacs_;
     kernels::Source& source_;
 };
 
@@ -177,6 +148,7 @@ void tabulate_sources(Tabulation& tabulation) {
     const std::vector<model::Source>& sources = tabulation.job.sources;
     std::vector<double> weights(sources.size());
     std::ranges::transform(sources, weights.begin(), &model::Source::weight);
+    LinacTables linacs(tabulation);
     for (const Stretch& stretch : stretches_of(weights)) {
         kernels::Source source{};
         const FixedPoint scale = sweep_over(stretch.length);
@@ -184,7 +156,7 @@ void tabulate_sources(Tabulation& tabulation) {
         source.last = static_cast<std::uint32_t>(stretch.first + stretch.length - 1);
         source.scale_whole = scale.whole;
         source.scale_fraction = scale.fraction;
-        std::visit(SourceTables(tabulation, source), sources[stretch.index].shape);
+        std::visit(SourceTables(tabulation, linacs, source), sources[stretch.index].shape);
         tabulation.plan.sources.push_back(source);
     }
     tabulation.plan.setup.source_count = static_cast<std::uint32_t>(tabulation.plan.sources.size());

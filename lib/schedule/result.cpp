@@ -1,6 +1,7 @@
 #include "schedule/result.hpp"
 
 #include "model/refusal.hpp"
+#include "model/valid_job.hpp"
 #include "schedule/dose.hpp"
 #include "schedule/stored_state.hpp"
 
@@ -27,6 +28,7 @@ Result::Result(Kind kind, State state, const model::Job& job, std::uint32_t thre
       state_(std::move(state)),
       grid_(job.grid),
       dose_to_water_(job.physics.dose_to_water),
+      histories_in_dose_(model::histories_in_dose(job)),
       threads_(threads) {
     if (kind_ == Kind::part) {
         const Tally all = sums_of_part(state_);
@@ -44,12 +46,14 @@ void Result::require_dose() const {
 
 void Result::write_dose(std::span<float> dose_gy) const {
     require_dose();
-    in_own_arena(threads_, [&] { Dose(state_.totals, *grid_, state_.quantum_mev).write_dose(dose_gy); });
+    in_own_arena(threads_,
+                 [&] { Dose(state_.totals, *grid_, state_.quantum_mev * histories_in_dose_).write_dose(dose_gy); });
 }
 
 void Result::write_sigma(std::span<float> sigma_gy) const {
     require_dose();
-    in_own_arena(threads_, [&] { Dose(state_.totals, *grid_, state_.quantum_mev).write_sigma(sigma_gy); });
+    in_own_arena(threads_,
+                 [&] { Dose(state_.totals, *grid_, state_.quantum_mev * histories_in_dose_).write_sigma(sigma_gy); });
 }
 
 std::size_t Result::save_part(std::span<std::uint8_t> bytes) const {

@@ -38,6 +38,7 @@ private:
     State state_;
     std::shared_ptr<const model::Grid> grid_;
     bool dose_to_water_;
+    double histories_in_dose_;
     std::uint32_t threads_;
     Ledger ledger_;
     model::Hash hash_;

@@ -1,0 +1,157 @@
+/* Starting a particle in a linac's head. The sweep picks a patch: a step of the delivery, and a rectangle in the plane
+   of one collimator, the gate. The particle goes from a point of its emitter's spot through a point of that rectangle
+   that the jaws leave in view. Its weight makes up for the patch's chance, and takes the leaves' transmission. */
+
+/* A ray in the collimator's system, by its X and Y. */
+typedef struct HeadRay {
+    Vector spot_mm, gate_mm;
+} HeadRay;
+
+/* Where it crosses a plane, projected to the isocentre's. */
+INLINE Vector crossing_mm(HeadRay ray, Plane plane) {
+    return moved(scaled(ray.gate_mm, plane.per_gate), ray.spot_mm, plane.per_spot);
+}
+
+/* Two rows of a step: four values at its start, and their changes. */
+INLINE Row row_in_step(const World* world, Word offset, Real time) {
+    const Row start = row_at(world->tables, offset);
+    const Row change = row_at(world->tables, offset + 4u);
+    const Row row = {fused(change.a, time, start.a), fused(change.b, time, start.b), fused(change.c, time, start.c),
+                     fused(change.d, time, start.d)};
+    return row;
+}
+
+INLINE Vector vector_in_step(const World* world, Word offset, Real time) {
+    const Row row = row_in_step(world, offset, time);
+    return vector_of(row.a, row.b, row.c);
+}
+
+typedef struct Opening {
+    Real low_mm, width_mm;
+} Opening;
+
+/* What two jaws leave in view of one side of a patch. */
+INLINE Opening opening_between(Real low_mm, Real high_mm, Real low_jaw_mm, Real high_jaw_mm, Plane jaws, Real spot_mm) {
+    const Real shift_mm = spot_mm * jaws.per_spot;
+    const Real from_mm = greater(low_mm, (low_jaw_mm - shift_mm) / jaws.per_gate);
+    const Real to_mm = lesser(high_mm, (high_jaw_mm - shift_mm) / jaws.per_gate);
+    const Opening opening = {from_mm, greater(to_mm - from_mm, 0.0f)};
+    return opening;
+}
+
+/* About each boundary, a ray crosses part of the height of both neighbours: the tongue and the groove. */
+INLINE Real tungsten_g_cm2(const World* world, GLOBAL const LeafLayer* layer, Word step, Real time, Vector at_mm) {
+    const Real y_mm = clamped(at_mm.y + LEAF_ORIGIN_MM, 1.0f, 2.0f * LEAF_ORIGIN_MM - 1.0f);
+    const Word pair = last_not_above(world, layer->boundaries, layer->pair_count, as_word(y_mm));
+    const Word row = (step * layer->pair_count + pair) * 4u + layer->tips;
+    Real chord_mm = pair_chord_mm(layer, row_at(world->tables, row), time, at_mm.x);
+
+    const Mask is_low = y_mm - real_at(world, pair + layer->boundaries) < layer->half_side_mm && pair != 0u;
+    const Mask is_high =
+        real_at(world, pair + (layer->boundaries + 1u)) - y_mm < layer->half_side_mm && pair != layer->pair_count - 1u;
+    if (any_lane(is_low || is_high)) {
+        const Word beside = choose(is_low, row - 4u, choose(is_high, row + 4u, row));
+        const Real both_mm = chord_mm + pair_chord_mm(layer, row_at(world->tables, beside), time, at_mm.x);
+        chord_mm = choose(is_low || is_high, both_mm * layer->side_share, chord_mm);
+    }
+    const Real slope = at_mm.y * layer->slope_per_mm;
+    return chord_mm * root(fused(slope, slope, 1.0f)) * layer->g_cm2_per_mm;
+}
+
+INLINE Real leaf_transmission(const World* world, GLOBAL const Source* source, Word step, Real time, HeadRay ray,
+                              Real energy_mev) {
+    GLOBAL const Head* head = &source->head;
+    Real mass_g_cm2 = 0.0f;
+    for (unsigned index = 0u; index < head->layer_count; ++index) {
+        GLOBAL const LeafLayer* layer = head->layers + index;
+        mass_g_cm2 = mass_g_cm2 + tungsten_g_cm2(world, layer, step, time, crossing_mm(ray, layer->plane));
+    }
+    if (source->species != SPECIES_PHOTON) return choose(mass_g_cm2 > 0.0f, 0.0f, 1.0f);
+    return passing_share(mass_g_cm2, real_at(world, bin_of(head->tungsten, energy_mev) + head->tungsten.offset));
+}
+
+/* The air from the gate to the grid, as one deflection at a uniform place. That gives the three second moments of
+   Fermi and Eyges (Phys. Rev. 74, 1534); its width is Highland's, as revised by Lynch and Dahl (NIM B 58, 6). */
+INLINE void cross_air(const World* world, Primary* primary, Word radial, Word angular) {
+    const float radiation_length_mm = 303900.0f;
+    const float loss_mev_per_mm = 0.00023f; /* ICRU 37: within 15% from 0.3 to 20 MeV */
+    Ray* ray = &primary->ray;
+    const Chord chord = chord_through(vector_of(0.0f, 0.0f, 0.0f), grid_extent_mm(&world->setup), ray->point_mm,
+                                      reciprocals(ray->direction));
+    const Real air_mm =
+        clamped(choose(chord.enter_mm < chord.leave_mm, chord.enter_mm, 0.0f) - ray->from_mm, 0.001f, 1e4f);
+    const Real left_mev = fused(air_mm, -loss_mev_per_mm, primary->energy_mev);
+    primary->weight = choose(left_mev > 0.01f, primary->weight, 0.0f);
+    primary->energy_mev = greater(left_mev, 0.01f);
+
+    const Real total_mev = primary->energy_mev + ELECTRON_MASS_MEV;
+    const Real p_beta_mev = primary->energy_mev * (total_mev + ELECTRON_MASS_MEV) / total_mev;
+    const Real lengths = air_mm / radiation_length_mm;
+    const Real sigma = 13.6f / p_beta_mev * root(lengths) * fused(logarithm(lengths), 0.038f, 1.0f);
+    const Real tangent = sigma * root(-2.0f * logarithm(uniform(radial)));
+    const Real cosine = 1.0f / root(fused(tangent, tangent, 1.0f));
+    const Angle polar = {cosine, tangent * cosine};
+    const Real share = (to_real(radial & SPARE_MASK) + 0.5f) * (1.0f / 512.0f);
+    ray->point_mm = moved(ray->point_mm, ray->direction, fused(share, air_mm, ray->from_mm));
+    ray->direction = tilted(ray->direction, sideways(ray->direction, angle_of_turns(uniform(angular))), polar);
+    ray->from_mm = 0.0f;
+}
+
+/* From the collimator's system into the grid's. The ray begins at the gate. */
+INLINE Ray turned_ray(const World* world, GLOBAL const Head* head, Word step_row, Real time, Vector spot_mm,
+                      Vector target_mm) {
+    const Vector x_axis = vector_in_step(world, step_row + STEP_X_AXIS, time);
+    const Vector y_axis = vector_in_step(world, step_row + STEP_Y_AXIS, time);
+    const Vector along_mm = scaled(cross_product(y_axis, x_axis), head->reach_mm);
+    const Vector path_mm = moved(moved(along_mm, x_axis, target_mm.x - spot_mm.x), y_axis, target_mm.y - spot_mm.y);
+    const Real length_mm = root(dot_product(path_mm, path_mm));
+    const Vector isocentre_mm = vector_in_step(world, step_row + STEP_ISOCENTRE, time);
+    const Ray ray = {moved(moved(isocentre_mm, x_axis, target_mm.x), y_axis, target_mm.y),
+                     direction_of(scaled(path_mm, 1.0f / length_mm)), -length_mm * head->below_gate};
+    return ray;
+}
+
+/* A particle that does not leave the head has the weight 0. */
+INLINE Primary linac_primary(const World* world, GLOBAL const Source* source, Word sweep, Real energy_mev, Draw words,
+                             Draw more) {
+    GLOBAL const Head* head = &source->head;
+    const Word patch =
+        last_not_above(world, source->item_starts, source->item_count, sweep) * PATCH_WIDTH + source->items;
+    const Row sides = row_at(world->tables, patch);
+    const Row facts = row_at(world->tables, patch + 4u);
+    const Word step = to_word(facts.d);
+    const Word step_row = step * STEP_WIDTH + head->steps;
+    const Real time = uniform(words.c);
+
+    const Vector normal = gaussian_pair(more.a, more.b);
+    HeadRay ray;
+    ray.spot_mm = vector_of(clamped(normal.x, -SPOT_SIGMAS, SPOT_SIGMAS) * source->spot_x_mm,
+                            clamped(normal.y, -SPOT_SIGMAS, SPOT_SIGMAS) * source->spot_y_mm, 0.0f);
+    const Row jaws = row_in_step(world, step_row + STEP_JAWS, time);
+    const Opening x = opening_between(sides.a, sides.b, jaws.a, jaws.b, head->x_jaws, ray.spot_mm.x);
+    const Opening y = opening_between(sides.c, sides.d, jaws.c, jaws.d, head->y_jaws, ray.spot_mm.y);
+
+    /* The sweep runs along each strip of the patch in turn. */
+    const Word first = word_at(world->tables, ((patch - source->items) >> PATCH_SHIFT) + source->item_starts);
+    const Real strips = lesser((to_real((sweep - first) >> 1u) + 0.5f) * facts.a, 1.0f - 0x1p-20f) * facts.b;
+    const Real strip = to_real(to_word(strips));
+    ray.gate_mm = vector_of(fused((strip + uniform(words.a)) / facts.b, x.width_mm, x.low_mm),
+                            fused(strips - strip, y.width_mm, y.low_mm), 0.0f);
+
+    const Vector target_mm = crossing_mm(ray, head->isocentre);
+    const Real radial = root(dot_product(target_mm, target_mm)) * head->intervals_per_mm;
+    const Word interval = to_word(lesser(radial, to_real(RADIAL_INTERVALS)));
+    const Row curves = row_at(world->tables, interval * 4u + head->radial_curves);
+    const Real fraction = radial - to_real(interval);
+
+    Primary primary;
+    primary.species = source->species;
+    primary.energy_mev = energy_mev * fused(curves.d, fraction, curves.c);
+    Real weight = x.width_mm * y.width_mm * facts.c * fused(curves.b, fraction, curves.a);
+    if (head->layer_count != 0u)
+        weight = weight * leaf_transmission(world, source, step, time, ray, primary.energy_mev);
+    primary.weight = choose(uniform(words.d) * head->least_weight < weight, greater(weight, head->least_weight), 0.0f);
+    primary.ray = turned_ray(world, head, step_row, time, ray.spot_mm, target_mm);
+    if (source->species != SPECIES_PHOTON) cross_air(world, &primary, more.c, more.d);
+    return primary;
+}

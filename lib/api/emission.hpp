@@ -1,0 +1,12 @@
+// A caller's emission, for each kind of source that takes one.
+#pragma once
+
+#include "bitdose/source.h"
+#include "model/source.hpp"
+
+namespace bitdose::api {
+
+bitdose_emission read_emission(const bitdose_emission* emission);
+model::Emission emission_from(const bitdose_emission& given);
+
+}  // namespace bitdose::api

@@ -1,0 +1,97 @@
+#include "model/delivery_steps.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/job_hash.hpp"
+#include "model/refusal.hpp"
+
+namespace bitdose::model {
+namespace {
+
+/// The chord of this arc is shorter than its radius by 0.024% at most.
+constexpr double widest_turn_deg = 2.5;
+
+/// For speed alone: histories are aimed at all that opens within a step.
+constexpr double longest_travel_mm = 10;
+constexpr std::size_t most_steps_for_travel = 4000;
+
+double between(double from, double to, double time) { return time == 1 ? to : from + (to - from) * time; }
+
+Stance stance_between(const Delivery& delivery, const ControlPoint& from, const ControlPoint& to, double time) {
+    Stance stance;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        stance.isocentre_mm[axis] = between(from.isocentre_mm[axis], to.isocentre_mm[axis], time);
+    stance.axes =
+        beam_axes(delivery.patient_position, {between(from.angles.gantry_deg, to.angles.gantry_deg, time),
+                                              between(from.angles.collimator_deg, to.angles.collimator_deg, time),
+                                              between(from.angles.couch_deg, to.angles.couch_deg, time)});
+    for (std::size_t jaw = 0; jaw < 4; ++jaw) stance.jaws_mm[jaw] = between(from.jaws_mm[jaw], to.jaws_mm[jaw], time);
+    stance.leaves_mm.reserve(from.leaves_mm.size());
+    for (const Leaves& layer : delivery.head.layers) {
+        for (const double offset_mm : {-layer.tip_offset_mm, layer.tip_offset_mm}) {
+            for (std::size_t pair = 0; pair < layer.pair_count(); ++pair) {
+                const std::size_t leaf = stance.leaves_mm.size();
+                stance.leaves_mm.push_back(
+                    static_cast<float>(between(from.leaves_mm[leaf], to.leaves_mm[leaf], time) + offset_mm));
+            }
+        }
+    }
+    return stance;
+}
+
+template <class Positions>
+double farthest_move_mm(const Positions& from_mm, const Positions& to_mm) {
+    double farthest_mm = 0;
+    for (std::size_t index = 0; index < from_mm.size(); ++index)
+        farthest_mm = std::max(farthest_mm, std::abs(to_mm[index] - from_mm[index]));
+    return farthest_mm;
+}
+
+std::size_t steps_between(const ControlPoint& from, const ControlPoint& to, std::size_t point_count) {
+    const double turn_deg = std::abs(to.angles.gantry_deg - from.angles.gantry_deg) +
+                            std::abs(to.angles.collimator_deg - from.angles.collimator_deg) +
+                            std::abs(to.angles.couch_deg - from.angles.couch_deg);
+    const double travel_mm =
+        std::max(farthest_move_mm(from.jaws_mm, to.jaws_mm), farthest_move_mm(from.leaves_mm, to.leaves_mm));
+    const auto for_turn = static_cast<std::size_t>(std::ceil(turn_deg / widest_turn_deg));
+    const auto for_travel = static_cast<std::size_t>(std::ceil(travel_mm / longest_travel_mm));
+    return std::max({for_turn, std::min(for_travel, most_steps_for_travel / point_count), std::size_t{1}});
+}
+
+double gate_of(const Delivery& delivery) {
+    if (!delivery.aperture_mm.empty()) return delivery.aperture_distance_mm;
+    const Head& head = delivery.head;
+    return head.layers.empty() ? std::ranges::max(head.jaw_distances_mm) : head.layers.back().distance_mm;
+}
+
+}  // namespace
+
+SteppedDelivery stepped(const Delivery& delivery) {
+    SteppedDelivery result{delivery.head, {}, gate_of(delivery), delivery_hash(delivery)};
+    for (std::size_t index = 1; index < delivery.points.size(); ++index) {
+        const ControlPoint& from = delivery.points[index - 1];
+        const ControlPoint& to = delivery.points[index];
+        if (to.monitor_units == from.monitor_units) continue;
+        const std::size_t count = steps_between(from, to, delivery.points.size());
+        if (result.steps.size() + count > limits::most_delivery_steps) {
+            refuse("angles_deg", "the beam turns too far: it needs more than " + text(limits::most_delivery_steps) +
+                                     " steps of " + text(widest_turn_deg) + " degrees");
+        }
+        const auto stance_at = [&](std::size_t step) {
+            return stance_between(delivery, from, to, static_cast<double>(step) / static_cast<double>(count));
+        };
+        const double monitor_units = (to.monitor_units - from.monitor_units) / static_cast<double>(count);
+        for (std::size_t step = 0; step < count; ++step)
+            result.steps.push_back({monitor_units, stance_at(step), stance_at(step + 1)});
+    }
+    return result;
+}
+
+PlaneCrossing crossing_at(double distance_mm, const SteppedDelivery& delivery, const Emitter& emitter) {
+    const double span_mm2 = distance_mm * (delivery.gate_mm - emitter.distance_mm);
+    return {delivery.gate_mm * (distance_mm - emitter.distance_mm) / span_mm2,
+            delivery.head.isocentre_mm * (delivery.gate_mm - distance_mm) / span_mm2};
+}
+
+}  // namespace bitdose::model

@@ -1,0 +1,46 @@
+// A delivery as short steps, in each of which everything moves in a straight line.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/hash.hpp"
+#include "model/linac.hpp"
+
+namespace bitdose::model {
+
+/// The machine at one moment.
+struct Stance {
+    Vector isocentre_mm{};
+    BeamAxes axes{};
+    std::array<double, 4> jaws_mm{};
+    std::vector<float> leaves_mm;  ///< with their layer's offset
+};
+
+struct DeliveryStep {
+    double monitor_units = 0;  ///< above 0
+    Stance start;
+    Stance end;
+};
+
+struct SteppedDelivery {
+    Head head;
+    std::vector<DeliveryStep> steps;
+    /// The distance of the collimator in whose plane histories are aimed: the aperture, the last leaves or a jaw.
+    double gate_mm = 0;
+    Hash hash;  ///< of the delivery as it was given
+};
+
+/// Throws BadInput for an unknown patient position, or too many steps.
+SteppedDelivery stepped(const Delivery& delivery);
+
+/// Where a ray crosses a plane, projected from the target to the isocentre, is a sum of these multiples of its
+/// projected place in the gate and of its true place in the emitter's spot.
+struct PlaneCrossing {
+    double per_gate;
+    double per_spot;
+};
+
+PlaneCrossing crossing_at(double distance_mm, const SteppedDelivery& delivery, const Emitter& emitter);
+
+}  // namespace bitdose::model

@@ -1,0 +1,61 @@
+// A linac's head and its beams. include/bitdose/linac.h defines each field.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "model/iec61217.hpp"
+#include "model/source.hpp"
+
+namespace bitdose::model {
+
+struct Emitter {
+    Emission emission;
+    double importance = 1;
+    double distance_mm = 0;
+    std::array<double, 2> sigma_mm{};
+    double fluence_per_mm2_mu = 0;
+    double aperture_transmission = 0;
+    std::vector<double> radii_mm;  ///< in a valid head, the three curves are never empty
+    std::vector<double> relative_fluences;
+    std::vector<double> energy_scales;
+};
+
+struct Leaves {
+    std::vector<double> boundaries_mm;
+    double distance_mm = 0;
+    double height_mm = 0;
+    double density_g_cm3 = 0;
+    double tip_radius_mm = 0;
+    double tip_offset_mm = 0;
+    double side_mm = 0;
+    double side_share = 0.5;
+
+    [[nodiscard]] std::size_t pair_count() const { return boundaries_mm.size() - 1; }
+};
+
+struct Head {
+    double isocentre_mm = 0;
+    std::array<double, 2> jaw_distances_mm{};
+    std::vector<Emitter> emitters;
+    std::vector<Leaves> layers;
+};
+
+struct ControlPoint {
+    double monitor_units = 0;
+    Vector isocentre_mm{};
+    MachineAngles angles;
+    std::array<double, 4> jaws_mm{};
+    std::vector<double> leaves_mm;
+};
+
+struct Delivery {
+    Head head;
+    std::string patient_position;
+    std::vector<ControlPoint> points;
+    std::vector<std::array<double, 2>> aperture_mm;
+    double aperture_distance_mm = 0;
+};
+
+}  // namespace bitdose::model

@@ -1,0 +1,19 @@
+// A linac from a caller's numbers. Each function throws BadInput for what is outside model/limits.hpp.
+#pragma once
+
+#include "model/linac.hpp"
+
+namespace bitdose::model {
+
+Head valid_head(double isocentre_mm, double x_jaw_mm, double y_jaw_mm);
+void require_valid(const Leaves& leaves, double isocentre_mm);
+
+void add_emitter(Head& head, Emitter emitter);
+void add_leaves(Head& head, Leaves leaves);
+
+/// Twice the pairs of all layers.
+std::size_t leaves_per_point(const Head& head);
+
+void require_valid(const Delivery& delivery);
+
+}  // namespace bitdose::model
