@@ -101,6 +101,7 @@ std::optional<Arguments> parse_arguments(const std::string& program, int count, 
     add_run(app, arguments);
     add_qa_command(app, arguments);
     add_commission_command(app, arguments);
+    add_machine_command(app, arguments);
     add_compare_command(app, arguments);
     add_convert_command(app, arguments);
     add_plot_command(app, arguments);

@@ -19,7 +19,7 @@ void warn_of_uneven_metaimage(const std::string& path, const bitdose_job_file* f
 
 void store_dose(const std::string& path, const bitdose_job_file* file, const bitdose_result* result) {
     call(bitdose_dose_write, path.c_str(), file, result);
-    say_summary(result);
+    say_summary(file, result);
     warn_of_uneven_metaimage(path, file);
 }
 
@@ -31,7 +31,7 @@ ExitStatus run_job(const Arguments& arguments) {
     const Handle<bitdose_result> result = computation.run();
     if (arguments.part) {
         call(bitdose_part_write, arguments.out.c_str(), file.get(), result.get());
-        say_summary(result.get());
+        say_summary(file.get(), result.get());
         say(fmt::format("part         {} of {}", arguments.part->number, arguments.part->count));
     } else {
         store_dose(arguments.out, file.get(), result.get());
@@ -44,7 +44,7 @@ ExitStatus verify_record(const Arguments& arguments) {
     const auto record = create(bitdose_record_read, arguments.input.c_str());
     const auto file = create(bitdose_record_job, record.get());
     const Handle<bitdose_result> result = Computation(file.get(), arguments).run();
-    say_summary(result.get());
+    say_summary(file.get(), result.get());
     call(bitdose_record_check, record.get(), result.get());
     fmt::print("identical\n");
     return done;

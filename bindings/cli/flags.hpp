@@ -18,6 +18,7 @@ CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag,
 
 void add_qa_command(CLI::App& app, Arguments& arguments);
 void add_commission_command(CLI::App& app, Arguments& arguments);
+void add_machine_command(CLI::App& app, Arguments& arguments);
 void add_compare_command(CLI::App& app, Arguments& arguments);
 void add_convert_command(CLI::App& app, Arguments& arguments);
 void add_plot_command(CLI::App& app, Arguments& arguments);

@@ -88,7 +88,7 @@ void say_notes(const bitdose_job_file* file) {
     }
 }
 
-void say_summary(const bitdose_result* result) {
+void say_summary(const bitdose_job_file* file, const bitdose_result* result) {
     auto summary = initial(bitdose_summary_init);
     call(bitdose_result_summary, &summary, result);
     say_devices(result, summary);
@@ -98,8 +98,8 @@ void say_summary(const bitdose_result* result) {
     if (summary.complete == 0) return;
     const double uncertainty = summary.uncertainty_percent;
     say(uncertainty > 0 ? fmt::format("uncertainty  {:.3f}%", uncertainty) : "uncertainty  not known");
-    say(fmt::format("dose         to {}, in Gy per history",
-                    summary.dose_to == BITDOSE_DOSE_TO_WATER ? "water" : "medium"));
+    say(fmt::format("dose         to {}, in {}", summary.dose_to == BITDOSE_DOSE_TO_WATER ? "water" : "medium",
+                    bitdose_job_file_dose_unit(file)));
     say(fmt::format("dose hash    {}", summary.dose_hash));
 }
 

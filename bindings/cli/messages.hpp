@@ -16,7 +16,7 @@ void show_progress(const bitdose_progress& progress);  ///< only on a terminal
 void clear_progress();
 
 void say_notes(const bitdose_job_file* file);
-void say_summary(const bitdose_result* result);
+void say_summary(const bitdose_job_file* file, const bitdose_result* result);
 
 /// Says why `body` failed, if it does.
 ExitStatus exit_status_of(const std::function<ExitStatus()>& body);

@@ -12,6 +12,7 @@
 #include "bitdose/clinic/checkpoint_file.h"
 #include "bitdose/clinic/dose.h"
 #include "bitdose/clinic/job_file.h"
+#include "bitdose/clinic/machine.h"
 #include "bitdose/clinic/output.h"
 #include "bitdose/clinic/record.h"
 

@@ -33,6 +33,9 @@ BITDOSE_API int32_t bitdose_job_file_grid(bitdose_grid* grid, const bitdose_job_
 BITDOSE_API int32_t bitdose_job_file_material(bitdose_material* material, const bitdose_job_file* file, uint32_t index,
                                               bitdose_error* error);
 
+/* "Gy" for a job whose source is a plan, and else "Gy per history". NULL for NULL. */
+BITDOSE_API const char* bitdose_job_file_dose_unit(const bitdose_job_file* file);
+
 /* What the user should be told, such as how many CT numbers were clamped: one line for each index from 0, and NULL
    past the last. It lives as long as `file`. */
 BITDOSE_API const char* bitdose_job_file_note(const bitdose_job_file* file, uint32_t index);

@@ -42,6 +42,10 @@ int32_t bitdose_job_file_material(bitdose_material* material, const bitdose_job_
     });
 }
 
+const char* bitdose_job_file_dose_unit(const bitdose_job_file* file) {
+    return file == nullptr ? nullptr : file->contents.dose_unit();
+}
+
 const char* bitdose_job_file_note(const bitdose_job_file* file, uint32_t index) {
     const bool exists = file != nullptr && index < file->contents.inputs.notes.size();
     return exists ? file->contents.inputs.notes[index].c_str() : nullptr;

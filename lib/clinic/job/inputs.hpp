@@ -19,7 +19,12 @@ struct Inputs {
     Path folder;  ///< the job file's
     std::vector<Input> files;
     std::vector<std::string> notes;
+    std::vector<std::string> warnings = {};  ///< those of the notes that bear on the dose
 
+    void warn(const std::string& warning) {
+        notes.push_back(warning);
+        warnings.push_back(warning);
+    }
     void add(const std::string& key, const Path& path) { files.push_back({key, path, hash_file(folder / path)}); }
 };
 

@@ -15,9 +15,14 @@ JobFile::JobFile(Node job_document, const Path& job_path)
 
     inputs.folder = path.parent_path();
     run = apply_settings(job.get(), document);
+    plan = read_plan_source(document, inputs);
     const MaterialCatalogue catalogue(document);
     const PhantomRecipe recipe(document.at("phantom"), catalogue, inputs);
-    add_sources(job.get(), document, recipe.patient_position());
+    if (plan) {
+        add_plan(job.get(), *plan, recipe.patient_position(), inputs);
+    } else {
+        add_sources(job.get(), document, recipe.patient_position());
+    }
     phantom = recipe.build(job.get(), inputs);
 }
 

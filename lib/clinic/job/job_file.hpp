@@ -27,6 +27,7 @@ struct JobFile {
     [[nodiscard]] bitdose_physics resolved_physics() const;
     /// A plan's dose is in gray; any other is in gray per history.
     [[nodiscard]] bool is_in_gray() const { return plan.has_value(); }
+    [[nodiscard]] const char* dose_unit() const { return is_in_gray() ? "Gy" : "Gy per history"; }
 
     Node document;
     Path path;  ///< absolute

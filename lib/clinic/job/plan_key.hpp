@@ -19,15 +19,18 @@ struct DeliveredBeam {
     BeamMeterset meterset;  ///< for one fraction; RtPlan::beam finds the rest by its number
     BeamModel model;
     Delivery delivery;  ///< with the monitor units of all the job's fractions
+    std::int32_t fraction_group = 0;
+    std::uint32_t fractions = 0;
 };
 
 struct PlanSource {
     RtPlan plan;
     Machine machine;
-    std::int32_t fraction_group = 0;    ///< its number
-    std::uint32_t fractions = 0;        ///< that the dose is for
+    std::int32_t fraction_group = 0;    ///< its number; 0 for "all" of several
+    std::uint32_t fractions = 0;        ///< that the dose is for, summed over the groups
     std::vector<DeliveredBeam> beams;   ///< one or more
-    std::vector<std::string> warnings;  ///< for every report; they are among the job's notes too
+    std::vector<std::string> warnings;  ///< for every report; they are among the job's warnings too
+    std::string place;                  ///< the key and the file, to begin a refusal
 };
 
 /// Nothing unless the job's "source" has a "plan". It needs no phantom, so that the phantom may depend on it.

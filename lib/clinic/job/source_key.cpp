@@ -132,6 +132,7 @@ void add_particles(bitdose_job* job, const Node& source) {
 }
 
 void add_source(bitdose_job* job, const Node& source, const std::string& patient_position) {
+    if (source.has("plan")) source.at("plan").refuse("must be the job's one \"source\", since its dose is in gray");
     Words shapes = beam_keys();
     shapes.insert(shapes.end(), {"point_mm", "volume", "particles"});
     Words known{"particle", "energy_mev", "energy_sigma_mev", "spectrum", "weight", "original_histories"};

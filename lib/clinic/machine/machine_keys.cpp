@@ -6,6 +6,7 @@
 #include "bitdose/source.h"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/json_text.hpp"
+#include "clinic/machine/head.hpp"
 #include "clinic/machine/machine_file.hpp"
 
 namespace bitdose::clinic {
@@ -70,7 +71,7 @@ std::vector<double> boundaries_of_pairs(const Node& runs) {
     return boundaries_mm;
 }
 
-LeafLayer read_leaf_layer(const Node& node, double isocentre_mm) {
+LeafLayer read_leaf_layer(const Node& node, const Collimators& collimators) {
     node.allow_only({"boundaries_mm", "pairs", "distance_mm", "height_mm", "tip_radius_mm", "side_mm", "side_share"});
     LeafLayer layer;
     if (node.has("pairs")) node.forbid({"boundaries_mm"}, "pairs");
@@ -82,11 +83,12 @@ LeafLayer read_leaf_layer(const Node& node, double isocentre_mm) {
     if (std::ranges::adjacent_find(layer.boundaries_mm, std::greater_equal{}) != layer.boundaries_mm.end()) {
         given.refuse("must rise");
     }
-    layer.distance_mm = number_within(node.at("distance_mm"), 1, isocentre_mm);
+    layer.distance_mm = number_within(node.at("distance_mm"), 1, collimators.isocentre_mm);
     layer.height_mm = node.at("height_mm").positive();
     layer.tip_radius_mm = node.at("tip_radius_mm").positive();
     node.read(layer.side_mm, "side_mm");
     node.read(layer.side_share, "side_share");
+    node.blame({}, [&] { add_leaves(create_head(collimators).get(), layer, BeamModel{}); });
     return layer;
 }
 
@@ -155,6 +157,20 @@ void read_edge_keys(BeamModel& model, const Node& node, const Collimators& colli
     model.backscatter_per_mm = optional_pair(node, "backscatter_per_mm", -1e-3, 1e-3);
 }
 
+/// The engine has the other limits, and knows what must lie above what.
+void try_head(const Node& node, const BeamModel& model, const Collimators& collimators) {
+    const HeadHandle head = create_head(collimators);
+    node.blame({{"density_g_cm3", "leaf_density_g_cm3"}}, [&] {
+        for (const LeafLayer& layer : collimators.layers) add_leaves(head.get(), layer, model);
+    });
+    const std::vector<Node> items = node.at("emitters").items();
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        if (model.emitters[i].fluence_per_mm2_mu == 0) continue;
+        items[i].blame({{"edges_mev", "spectrum.edges_mev"}, {"weights", "spectrum.weights"}, {"weight", "importance"}},
+                       [&] { add_emitter(head.get(), model.emitters[i]); });
+    }
+}
+
 BeamModel read_beam_model(const Node& node, const Collimators& collimators) {
     node.allow_only({"radiation", "nominal_energy", "is_filter_free", "applicator", "emitters", "leaf_density_g_cm3",
                      "leaf_offset_mm", "jaw_offsets_mm", "backscatter_per_mm", "calibration", "measured_fields_mm",
@@ -174,6 +190,7 @@ BeamModel read_beam_model(const Node& node, const Collimators& collimators) {
         node.at("emitters").refuse("needs one with a fluence above 0");
     }
     read_edge_keys(model, node, collimators);
+    try_head(node, model, collimators);
     model.calibration = read_model_calibration(node.at("calibration"));
     model.measured_fields_mm = optional_range(node, "measured_fields_mm");
     model.measured_ssds_mm = optional_range(node, "measured_ssds_mm");
@@ -191,9 +208,11 @@ Collimators read_collimators(const Node& node) {
     collimators.has_x_jaws = optional_flag(node, "has_x_jaws", true);
     collimators.has_y_jaws = optional_flag(node, "has_y_jaws", true);
     collimators.largest_field_mm = pair_within(node.at("largest_field_mm"), 1, open_jaw_mm);
+    node.blame({{"x_jaw_mm", "jaw_distances_mm[0]"}, {"y_jaw_mm", "jaw_distances_mm[1]"}},
+               [&] { create_head(collimators); });
     const std::vector<Node> layers = optional_items(node, "layers");
     if (layers.size() > 2) node.at("layers").refuse("more than the limit of 2");
-    for (const Node& item : layers) collimators.layers.push_back(read_leaf_layer(item, collimators.isocentre_mm));
+    for (const Node& item : layers) collimators.layers.push_back(read_leaf_layer(item, collimators));
     if (layers.empty() && !(collimators.has_x_jaws && collimators.has_y_jaws)) {
         node.refuse("needs \"layers\" of leaves where it lacks jaws");
     }

@@ -69,7 +69,7 @@ std::string record_text(const Path& path, const JobFile& file, const bitdose_res
                       {"physics_version", summary.physics_version},
                       {"dose_hash", std::string(summary.dose_hash)},
                       {"dose_to", dose_to_name(summary.dose_to)},
-                      {"dose_unit", file.is_in_gray() ? "Gy" : "Gy per history"},
+                      {"dose_unit", file.dose_unit()},
                       {"histories", summary.histories},
                       {"seed", summary.seed},
                       {"uncertainty_percent", summary.uncertainty_percent},

@@ -1,0 +1,20 @@
+// Holding a plan against a machine.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clinic/job/plan_key.hpp"
+
+namespace bitdose::clinic {
+
+/// Such as 'beam 2 "AP"'.
+std::string title_of(const PlanBeam& beam);
+
+/// Refuses what is not modelled, and what this machine cannot deliver.
+void check_deliverable(const PlanBeam& beam, const Machine& machine);
+
+/// Where the chosen beams and the machine's model do not quite belong together.
+std::vector<std::string> plan_warnings(const PlanSource& source);
+
+}  // namespace bitdose::clinic
