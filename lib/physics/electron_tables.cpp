@@ -60,9 +60,9 @@ public:
         std::optional<Slowing> water;
         if (settings_.physics.dose_to_water)
             water.emplace(Medium(model::built_in_material("water")), particle_, settings_, cutoff_mev());
-        const EnergyTable legs{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
-        for (std::uint32_t bin = 0; bin < legs.rows && edge_mev(legs, bin) <= settings_.highest_mev * 1.05; ++bin) {
-            const double energy_mev = middle_mev(legs, bin);
+        for (std::uint32_t bin = 0; bin < leg_bins.rows && edge_mev(leg_bins, bin) <= settings_.highest_mev * 1.05;
+             ++bin) {
+            const double energy_mev = middle_mev(leg_bins, bin);
             const double soft = slowing_.soft_mev_cm2_g(energy_mev);
             const double spread = length_spread(energy_mev);
             const double final = final_mev_cm2_g(slowing_, energy_mev);

@@ -44,10 +44,9 @@ void tabulate_field(Tabulation& tabulation) {
     setup.field_z = component(2);
     setup.kicks = tabulation.tables.reserve(std::size_t{4} << LEG_BITS);
 
-    const kernels::EnergyTable legs{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
     for (std::uint32_t leg = 0; leg < 1U << LEG_BITS; ++leg) {
         // A final leg is binned by its first energy. Its mean curvature is about that at half of it.
-        const double energy_mev = middle_mev(legs, leg & LEG_BIN_MASK) * ((leg & LEG_FINAL) != 0 ? 0.5 : 1);
+        const double energy_mev = middle_mev(leg_bins, leg & LEG_BIN_MASK) * ((leg & LEG_FINAL) != 0 ? 0.5 : 1);
         const double radius_mm = gyroradius_mm(energy_mev, field_t);
         const double kick_rad = physics.step_scale * std::min(std::sqrt(8 * sagitta_mm / radius_mm), largest_kick_rad);
         // An electron turns about the field by the right-hand rule.

@@ -14,6 +14,9 @@ namespace bitdose::physics {
 
 inline constexpr double lowest_table_mev = 0x1p-10;
 
+/// The energy bins of an electron's legs.
+inline constexpr kernels::EnergyTable leg_bins{0, LEG_LOWEST_BITS, LEG_SHIFT, LEG_BIN_MASK + 1};
+
 /// Rows that cover a range of energies, with a power of two of them to the octave.
 kernels::EnergyTable energy_rows(double lowest_mev, double highest_mev, unsigned rows_per_octave);
 

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 bitdose_add_test(transport
-  SOURCES computed.cpp physics_test.cpp source_test.cpp statistics_test.cpp
+  SOURCES computed.cpp linac_test.cpp physics_test.cpp source_test.cpp statistics_test.cpp
   LIBRARIES bitdose_clinic bitdose nlohmann_json::nlohmann_json)
 
 # The distribution's Python, which has its numpy and matplotlib, before any other.

@@ -12,35 +12,21 @@ namespace {
 
 constexpr double mev_g_per_gy = 1 / 1.602176634e-10;
 
-template <class Function, class... Arguments>
-void call(Function function, Arguments... arguments) {
-    bitdose_error error{};
-    if (function(arguments..., &error) != BITDOSE_OK) throw std::runtime_error(error.message);
-}
-
-template <class Handle>
-using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
-
-Owned<bitdose_engine> cpu_engine() {
+Owned<bitdose_engine> cpu_engine(const char* cpu_target) {
     bitdose_engine_options options;
     bitdose_engine_options_init(&options, sizeof options);
     options.devices = "cpu";
+    options.cpu_target = cpu_target;
     bitdose_engine* engine = nullptr;
     call(bitdose_engine_create, &engine, &options);
     return {engine, bitdose_engine_free};
 }
 
 Owned<bitdose_result> compute(const ReadJob& job) {
-    const auto engine = cpu_engine();
     bitdose_run_options options;
     bitdose_run_options_init(&options, sizeof options);
     call(bitdose_job_file_run_options, &options, job.file());
-    bitdose_run* run = nullptr;
-    call(bitdose_run_start, &run, engine.get(), bitdose_job_file_job(job.file()), &options);
-    const Owned<bitdose_run> owned_run(run, bitdose_run_free);
-    bitdose_result* result = nullptr;
-    call(bitdose_run_wait, &result, run);
-    return {result, bitdose_result_free};
+    return compute_on_cpu(bitdose_job_file_job(job.file()), options, nullptr);
 }
 
 double face_mm(const bitdose_grid& grid, std::size_t axis, std::size_t index) {
@@ -62,6 +48,17 @@ Voxel empty_voxel(const bitdose_grid& grid, std::size_t number) {
 }
 
 }  // namespace
+
+Owned<bitdose_result> compute_on_cpu(const bitdose_job* job, const bitdose_run_options& options,
+                                     const char* cpu_target) {
+    const auto engine = cpu_engine(cpu_target);
+    bitdose_run* run = nullptr;
+    call(bitdose_run_start, &run, engine.get(), job, &options);
+    const Owned<bitdose_run> owned_run(run, bitdose_run_free);
+    bitdose_result* result = nullptr;
+    call(bitdose_run_wait, &result, run);
+    return {result, bitdose_result_free};
+}
 
 Computed::Computed(const std::string& job, const std::string& changes) {
     auto text = nlohmann::json::parse('{' + job + '}');

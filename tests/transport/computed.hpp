@@ -5,10 +5,24 @@
 
 #include <array>
 #include <boost/test/unit_test.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace bitdose::test {
+
+template <class Function, class... Arguments>
+void call(Function function, Arguments... arguments) {
+    bitdose_error error{};
+    if (function(arguments..., &error) != BITDOSE_OK) throw std::runtime_error(error.message);
+}
+
+template <class Handle>
+using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+
+/// `cpu_target` may be null, for the best.
+Owned<bitdose_result> compute_on_cpu(const bitdose_job* job, const bitdose_run_options& options,
+                                     const char* cpu_target);
 
 using Point = std::array<double, 3>;
 
