@@ -11,7 +11,8 @@ namespace {
 void warn_of_uneven_metaimage(const std::string& path, const bitdose_job_file* file) {
     auto grid = initial(bitdose_grid_init);
     call(bitdose_job_file_grid, &grid, file);
-    if (std::count(grid.voxel_mm, grid.voxel_mm + 3, 0) == 0 || path.ends_with(".3ddose")) return;
+    if (std::count(grid.voxel_mm, grid.voxel_mm + 3, 0) == 0 || path.ends_with(".3ddose") || path.ends_with(".dcm"))
+        return;
     say("note: viewers show a MetaImage's uneven voxels as even; a dose named NAME.3ddose keeps their faces");
 }
 

@@ -16,6 +16,9 @@ void add_device_flags(CLI::App& app, DeviceChoice& choice);
 CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
                           const char* purpose);
 
+/// --gamma 3%/2mm
+void add_gamma_flag(CLI::App& app, double& dose_percent, double& distance_mm);
+
 void add_qa_command(CLI::App& app, Arguments& arguments);
 void add_commission_command(CLI::App& app, Arguments& arguments);
 void add_machine_command(CLI::App& app, Arguments& arguments);

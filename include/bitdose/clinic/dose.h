@@ -26,6 +26,7 @@ typedef struct bitdose_dose_grid {
     const float* sigmas;            /* their standard uncertainties, or NULL */
     const char* frame_of_reference; /* its DICOM UID; NULL or empty where there is none */
     int32_t unit;                   /* a BITDOSE_UNIT_ */
+    int32_t reserved;
 } bitdose_dose_grid;
 
 BITDOSE_API void bitdose_dose_grid_init(bitdose_dose_grid* grid, uint64_t size);
@@ -53,7 +54,9 @@ typedef struct bitdose_gamma_options {
     double max_gamma;         /* the search stops here, and higher values are given as this. Initially 2 */
     const uint8_t* mask;      /* NULL, or for each reference voxel 0 to leave it out */
     int32_t local;            /* 1: dose_percent is of each voxel's reference dose, not of the normalisation */
-    int32_t force;            /* 1: different units or frames of reference are a warning, not a refusal */
+    int32_t force;            /* 1: different units are a warning, not a refusal */
+    uint32_t threads;         /* 0: one for each core */
+    int32_t reserved;
 } bitdose_gamma_options;
 
 BITDOSE_API void bitdose_gamma_options_init(bitdose_gamma_options* options, uint64_t size);
@@ -78,7 +81,7 @@ typedef struct bitdose_comparison {
 
 BITDOSE_API void bitdose_comparison_init(bitdose_comparison* comparison, uint64_t size);
 
-/* Finds gamma at each voxel of `reference`, over the interpolated `evaluated` dose, on all cores. `gamma`, which may be
+/* Finds gamma at each voxel of `reference`, over the interpolated `evaluated` dose. `gamma`, which may be
    NULL, receives its values on the reference's grid, with -1 where a voxel was left out. */
 BITDOSE_API int32_t bitdose_dose_compare(bitdose_comparison* comparison, bitdose_dose** gamma,
                                          const bitdose_dose* reference, const bitdose_dose* evaluated,

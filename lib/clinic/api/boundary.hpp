@@ -46,6 +46,33 @@ void fill(Struct* destination, std::string_view name, Struct value) {
     std::memcpy(destination, &value, std::min<std::uint64_t>(value.size, sizeof value));
 }
 
+inline bool is_plausible_size(std::uint64_t size) { return size >= 16 && size <= 4096 && size % sizeof size == 0; }
+
+/// The body of an _init function. An absurd size is only recorded, for the next call to refuse.
+template <class Struct>
+void initialise(Struct* target, std::uint64_t size, Struct defaults = {}) noexcept {
+    if (target == nullptr) return;
+    if (is_plausible_size(size)) {
+        std::memset(target, 0, size);
+        std::memcpy(target, &defaults, std::min<std::uint64_t>(size, sizeof defaults));
+    }
+    target->size = size;
+}
+
+/// A copy of a caller's struct. Fields that it lacks keep their defaults; those that this release lacks must be 0.
+template <class Struct>
+Struct given(const Struct* value, std::string_view name, Struct defaults = {}) {
+    const std::uint64_t size = required(value, name)->size;
+    if (!is_plausible_size(size)) refuse("{}.size: is {}; call the struct's _init function", name, size);
+    const std::size_t known = std::min<std::uint64_t>(size, sizeof defaults);
+    if (std::string_view(reinterpret_cast<const char*>(value), size).find_first_not_of('\0', known) !=
+        std::string_view::npos) {
+        refuse("{}.size: {} bytes set fields that this release, which knows {}, does not have", name, size, known);
+    }
+    std::memcpy(&defaults, value, known);
+    return defaults;
+}
+
 /// Gives the caller a new handle around what `make` returns, or NULL.
 template <class Handle, class Make>
 std::int32_t create(Handle** handle, std::string_view name, bitdose_error* error, const Make& make) noexcept {

@@ -21,6 +21,8 @@ namespace fs = std::filesystem;
 
 std::string last_system_error() { return std::generic_category().message(errno); }
 
+std::string hexadecimal_of(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
 }  // namespace
 
 Path path_of(std::string_view utf8) { return std::u8string(utf8.begin(), utf8.end()); }
@@ -71,9 +73,10 @@ std::string hash_file(const Path& path) {
         XXH3_128bits_update(state.get(), block.data(), static_cast<std::size_t>(stream.gcount()));
     }
     if (stream.bad()) fail(BITDOSE_FAILED, "{}: cannot be read: {}", text_of(path), last_system_error());
-    const XXH128_hash_t hash = XXH3_128bits_digest(state.get());
-    return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+    return hexadecimal_of(XXH3_128bits_digest(state.get()));
 }
+
+std::string hash_bytes(const void* bytes, std::size_t count) { return hexadecimal_of(XXH3_128bits(bytes, count)); }
 
 void check_writable(const Path& path, std::uint64_t byte_count) {
     std::error_code error;

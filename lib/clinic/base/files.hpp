@@ -24,6 +24,7 @@ std::string read_text_file(const Path& path, std::uint64_t max_bytes);  ///< UTF
 
 /// XXH128, as `xxhsum -H2` prints it.
 std::string hash_file(const Path& path);
+std::string hash_bytes(const void* bytes, std::size_t count);
 
 /// Refuses a path where a file of `byte_count` cannot be written.
 void check_writable(const Path& path, std::uint64_t byte_count);

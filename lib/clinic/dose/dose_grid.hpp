@@ -10,6 +10,9 @@ namespace bitdose::clinic {
 
 enum class DoseUnit { gray, gray_per_history, relative, unknown };
 
+/// "Gy", "Gy per history", "relative" or "unknown".
+const char* name_of_unit(DoseUnit unit);
+
 /// Along rising patient coordinates, x fastest. Each value stands at its voxel's centre.
 struct DoseGrid {
     Geometry geometry;

@@ -2,42 +2,28 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/formats/stored_grid.hpp"
 
 namespace bitdose::clinic {
 namespace {
 
-constexpr DicomTag slice_thickness{0x0018, 0x0050, "SliceThickness"};
 constexpr DicomTag patient_position{0x0018, 0x5100, "PatientPosition"};
-constexpr DicomTag image_position{0x0020, 0x0032, "ImagePositionPatient"};
-constexpr DicomTag image_orientation{0x0020, 0x0037, "ImageOrientationPatient"};
-constexpr DicomTag row_count{0x0028, 0x0010, "Rows"};
-constexpr DicomTag column_count{0x0028, 0x0011, "Columns"};
-constexpr DicomTag pixel_spacing{0x0028, 0x0030, "PixelSpacing"};
 constexpr DicomTag pixel_padding{0x0028, 0x0120, "PixelPaddingValue"};
 constexpr DicomTag rescale_intercept{0x0028, 0x1052, "RescaleIntercept"};
 constexpr DicomTag rescale_slope{0x0028, 0x1053, "RescaleSlope"};
 constexpr DicomTag rescale_type{0x0028, 0x1054, "RescaleType"};
 
-constexpr double max_skew = 2e-4;  // 0.1 mm across an image of 500 mm
 constexpr double max_pixels_along_side = 8192;
 constexpr double max_ct_number = 1e6;
 
 PixelRun pixel_run(const double* cosines, double spacing_mm, double count) {
-    const Vector size{std::abs(cosines[0]), std::abs(cosines[1]), std::abs(cosines[2])};
-    const auto axis = static_cast<std::size_t>(std::max_element(size.begin(), size.end()) - size.begin());
-    const double skew = std::max(size[(axis + 1) % 3], size[(axis + 2) % 3]);
-    if (skew > max_skew) {
-        refuse("{} is tilted by {:.2f} degrees; export the CT without gantry tilt, along the patient's axes",
-               image_orientation.name, std::atan2(skew, size[axis]) * 180 / std::numbers::pi);
-    }
-    if (std::abs(size[axis] - 1) > max_skew) refuse("{} is not of unit length", image_orientation.name);
-    if (spacing_mm <= 0) refuse("{} must be above 0", pixel_spacing.name);
+    const StoredRun run = stored_run_along(cosines, dicom_tag::image_orientation.name);
+    if (spacing_mm <= 0) refuse("{} must be above 0", dicom_tag::pixel_spacing.name);
     if (count < 1 || count > max_pixels_along_side) refuse("Rows and Columns must be 1 to {}", max_pixels_along_side);
-    return {axis, std::copysign(spacing_mm, cosines[axis]), static_cast<std::size_t>(count)};
+    return {run.axis, run.sign() * spacing_mm, static_cast<std::size_t>(count)};
 }
 
 void check_hounsfield_scale(const DicomItem& header) {
@@ -52,15 +38,17 @@ void check_hounsfield_scale(const DicomItem& header) {
 
 CtSlice read_ct_slice(const Path& path, const DicomItem& header) {
     check_hounsfield_scale(header);
-    const std::vector<double> cosines = header.numbers(image_orientation, 6);
-    const std::vector<double> spacing_mm = header.numbers(pixel_spacing, 2);  // between rows, then between columns
+    const std::vector<double> cosines = header.numbers(dicom_tag::image_orientation, 6);
+    const std::vector<double> spacing_mm =
+        header.numbers(dicom_tag::pixel_spacing, 2);  // between rows, then between columns
     CtSlice slice;
     slice.path = path;
-    slice.columns = pixel_run(cosines.data(), spacing_mm[1], header.number(column_count));
-    slice.rows = pixel_run(cosines.data() + 3, spacing_mm[0], header.number(row_count));
-    if (slice.columns.axis == slice.rows.axis) refuse("{} has parallel rows and columns", image_orientation.name);
-    std::copy_n(header.numbers(image_position, 3).begin(), 3, slice.first_pixel_mm.begin());
-    slice.thickness_mm = parse_number(header.text(slice_thickness)).value_or(0);
+    slice.columns = pixel_run(cosines.data(), spacing_mm[1], header.number(dicom_tag::columns));
+    slice.rows = pixel_run(cosines.data() + 3, spacing_mm[0], header.number(dicom_tag::rows));
+    if (slice.columns.axis == slice.rows.axis)
+        refuse("{} has parallel rows and columns", dicom_tag::image_orientation.name);
+    std::copy_n(header.numbers(dicom_tag::image_position, 3).begin(), 3, slice.first_pixel_mm.begin());
+    slice.thickness_mm = parse_number(header.text(dicom_tag::slice_thickness)).value_or(0);
     slice.slope = header.number(rescale_slope);
     if (slice.slope <= 0) refuse("{} must be above 0", rescale_slope.name);
     slice.intercept = header.number(rescale_intercept);

@@ -4,6 +4,7 @@
 #include <gdcmDicts.h>
 #include <gdcmGlobal.h>
 #include <gdcmPixmapReader.h>
+#include <gdcmSequenceOfFragments.h>
 #include <gdcmSequenceOfItems.h>
 #include <gdcmTrace.h>
 
@@ -75,6 +76,29 @@ std::optional<std::vector<double>> binary_numbers(const gdcm::DataElement* eleme
         default:
             return std::nullopt;
     }
+}
+
+std::string decoded_frames(const gdcm::DataElement& element, const gdcm::TransferSyntax& syntax, std::uint32_t columns,
+                           std::uint32_t rows, std::uint16_t bits, std::size_t size) {
+    constexpr std::size_t best_rle_ratio = 64;
+    const gdcm::SequenceOfFragments& fragments = *element.GetSequenceOfFragments();
+    const std::size_t frame_size = std::size_t{columns} * rows * bits / 8;
+    const bool is_rle = syntax == gdcm::TransferSyntax::RLELossless;
+    if (!is_rle && bits != 16) refuse("PixelData of 32 bits can be compressed only as RLE");
+    if (fragments.GetNumberOfFragments() < size / frame_size || size > max_dicom_bytes ||
+        (is_rle && size / best_rle_ratio > fragments.ComputeByteLength())) {
+        refuse("PixelData does not hold the {} bytes that Rows, Columns and NumberOfFrames promise", size);
+    }
+    gdcm::Pixmap image;
+    image.SetNumberOfDimensions(3);
+    image.SetDimensions(std::array{columns, rows, static_cast<std::uint32_t>(size / frame_size)}.data());
+    image.SetPixelFormat(gdcm::PixelFormat(1, bits, bits, bits - 1));
+    image.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
+    image.SetTransferSyntax(syntax);
+    image.SetDataElement(element);
+    std::string pixels(size, '\0');
+    if (!image.GetBuffer(pixels.data())) refuse("PixelData cannot be decoded");
+    return pixels;
 }
 
 }  // namespace
@@ -196,6 +220,27 @@ std::vector<DicomItem> DicomItem::items(DicomTag tag) const {
     std::vector<DicomItem> list;
     for (const gdcm::Item& entry : (*sequence)->Items) list.push_back({{sequence, &entry.GetNestedDataSet()}, this});
     return list;
+}
+
+std::string DicomItem::pixel_bytes(std::size_t count) const {
+    const std::int32_t bits = integer(dicom_tag::bits_allocated);
+    if (bits != 16 && bits != 32) refuse("{} is {}, not 16 or 32", dicom_tag::bits_allocated.name, bits);
+    if (optional_integer(dicom_tag::samples_per_pixel).value_or(1) != 1) refuse("the image is not grey");
+    const gdcm::TransferSyntax syntax = gdcm::TransferSyntax::GetTSType(transfer_syntax_.c_str());
+    if (syntax == gdcm::TransferSyntax::ExplicitVRBigEndian && bits == 32) {
+        refuse(
+            "the pixels are 32-bit and big-endian, a retired form whose writers disagree on the order of the bytes; "
+            "export the file little-endian");
+    }
+    const std::size_t size = count * bits / 8;
+    const gdcm::DataElement* element = find(dicom_tag::pixel_data);
+    if (element != nullptr && element->GetSequenceOfFragments() != nullptr) {
+        return decoded_frames(*element, syntax, integer(dicom_tag::columns), integer(dicom_tag::rows), bits, size);
+    }
+    const std::string_view plain = bytes(dicom_tag::pixel_data);
+    if (plain.size() != size)
+        refuse("PixelData holds {} bytes, and Rows, Columns and NumberOfFrames promise {}", plain.size(), size);
+    return std::string(plain);
 }
 
 DicomIdentity identity_of(const DicomItem& file) {

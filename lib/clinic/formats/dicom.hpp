@@ -34,9 +34,18 @@ inline constexpr DicomTag referenced_sop_class{0x0008, 0x1150, "ReferencedSOPCla
 inline constexpr DicomTag referenced_sop_instance{0x0008, 0x1155, "ReferencedSOPInstanceUID"};
 inline constexpr DicomTag patient_name{0x0010, 0x0010, "PatientName"};
 inline constexpr DicomTag patient_id{0x0010, 0x0020, "PatientID"};
+inline constexpr DicomTag slice_thickness{0x0018, 0x0050, "SliceThickness"};
 inline constexpr DicomTag study{0x0020, 0x000d, "StudyInstanceUID"};
 inline constexpr DicomTag series{0x0020, 0x000e, "SeriesInstanceUID"};
+inline constexpr DicomTag image_position{0x0020, 0x0032, "ImagePositionPatient"};
+inline constexpr DicomTag image_orientation{0x0020, 0x0037, "ImageOrientationPatient"};
 inline constexpr DicomTag frame_of_reference{0x0020, 0x0052, "FrameOfReferenceUID"};
+inline constexpr DicomTag samples_per_pixel{0x0028, 0x0002, "SamplesPerPixel"};
+inline constexpr DicomTag rows{0x0028, 0x0010, "Rows"};
+inline constexpr DicomTag columns{0x0028, 0x0011, "Columns"};
+inline constexpr DicomTag pixel_spacing{0x0028, 0x0030, "PixelSpacing"};
+inline constexpr DicomTag bits_allocated{0x0028, 0x0100, "BitsAllocated"};
+inline constexpr DicomTag pixel_representation{0x0028, 0x0103, "PixelRepresentation"};
 inline constexpr DicomTag pixel_data{0x7fe0, 0x0010, "PixelData"};
 }  // namespace dicom_tag
 
@@ -80,7 +89,8 @@ public:
     /// The value as it is stored, in the file's character set.
     [[nodiscard]] std::string_view bytes(DicomTag tag) const;
 
-    /// The decoded, little-endian PixelData of a file with one sample to a pixel. Refuses unless it holds `count`.
+    /// The decoded, little-endian PixelData of a file of grey frames, of 16 or 32 bits. Refuses unless it holds
+    /// `count`.
     [[nodiscard]] std::string pixel_bytes(std::size_t count) const;
 
 private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <bit>
+#include <cmath>
 #include <iterator>
 
 namespace bitdose::clinic {
@@ -53,10 +54,16 @@ void write_metaimage(StagedFile& file, const Geometry& geometry, std::span<const
     static_assert(std::endian::native == std::endian::little);
     file.write(fmt::format(
         "ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\nCompressedData = False\n"
-        "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n"
-        "Quantity = {}\nDoseTo = {}\nDoseUnit = Gy per history\nDoseHash = {}\n",
-        along_axes(geometry, first_centre_mm), along_axes(geometry, mean_voxel_mm), counts(geometry), label.quantity,
-        label.dose_to, label.dose_hash));
+        "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n",
+        along_axes(geometry, first_centre_mm), along_axes(geometry, mean_voxel_mm), counts(geometry)));
+    const std::string_view unit = label.unit == DoseUnit::unknown ? "" : name_of_unit(label.unit);
+    for (const auto& [key, value] : {std::pair{"Quantity", label.quantity},
+                                     {"DoseTo", label.dose_to},
+                                     {"DoseUnit", unit},
+                                     {"DoseHash", label.dose_hash},
+                                     {"FrameOfReferenceUID", label.frame_of_reference}}) {
+        if (!value.empty()) file.write(fmt::format("{} = {}\n", key, value.substr(0, value.find('\n'))));
+    }
     for (std::size_t i = 0; i < 3; ++i) {
         if (geometry[i].voxel_mm == 0) file.write(edge_keys("XYZ"[i], geometry[i]));
     }
@@ -72,7 +79,8 @@ void write_3ddose(StagedFile& file, const Geometry& geometry, std::span<const fl
         write_line(file, axis.edges_mm.size(), [&](std::size_t i) { return axis.edges_mm[i] / mm_per_cm; });
     }
     write_line(file, dose_gy.size(), [&](std::size_t i) { return dose_gy[i]; });
-    write_line(file, dose_gy.size(), [&](std::size_t i) { return dose_gy[i] > 0 ? sigma_gy[i] / dose_gy[i] : 0.0F; });
+    write_line(file, sigma_gy.size(),
+               [&](std::size_t i) { return dose_gy[i] != 0 ? sigma_gy[i] / std::abs(dose_gy[i]) : 0.0F; });
 }
 
 }  // namespace bitdose::clinic

@@ -15,6 +15,7 @@ namespace bitdose::clinic {
 struct PlanPart {
     std::optional<std::int32_t> fraction_group;  ///< its number; none for the whole plan
     std::vector<std::int32_t> beams;             ///< their numbers; none for the whole group
+    bool is_one_session = false;                 ///< of one fraction, not all
 };
 
 /// A dose-volume histogram that the planning system stored with its dose.
@@ -54,13 +55,17 @@ struct RtDoseOptions {
     /// An RTDOSE, RTPLAN or CT image, which gives the patient, study and frame of reference. The first two give the
     /// plan, and the first the orientation as well. Without one, the dose stands alone, under UIDs of its own.
     Path template_path;
-    PlanPart part;            ///< decides DoseSummationType: PLAN, FRACTION or BEAM
-    std::string hash;         ///< the new UIDs follow from it, the template, the grid and the values
-    std::string comment;      ///< ASCII; the first 64 characters are kept
-    std::uint32_t bits = 32;  ///< or 16
+    PlanPart part;                  ///< decides DoseSummationType: PLAN, FRACTION, BEAM and their _SESSION
+    std::string hash;               ///< the new UIDs follow from it, the template, the grid and the values
+    std::string comment;            ///< ASCII; the first 64 characters are kept
+    std::uint32_t bits = 32;        ///< or 16
+    bool is_like_template = false;  ///< the dose type and the part of the plan are those of a template RTDOSE
 };
 
 /// The rows and columns must be evenly spaced; the frames need not be.
+void check_rt_dose_grid(const Geometry& geometry, std::size_t frame_axis = 2);
+
+/// Its refusals name the file. A dose and a template in different frames of reference are refused.
 void write_rt_dose(StagedFile& file, const DoseGrid& dose, const RtDoseOptions& options);
 
 }  // namespace bitdose::clinic

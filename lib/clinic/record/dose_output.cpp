@@ -2,21 +2,11 @@
 
 #include <list>
 
-#include "clinic/base/text.hpp"
-#include "clinic/formats/dose_files.hpp"
+#include "clinic/dose/dose_file.hpp"
 #include "clinic/record/record_text.hpp"
 
 namespace bitdose::clinic {
 namespace {
-
-bool is_metaimage(const Path& path) {
-    const std::string extension = lower_case(text_of(path.extension()));
-    if (extension != ".mha" && extension != ".3ddose")
-        refuse("{}: a dose's name ends in .mha or .3ddose", text_of(path));
-    return extension == ".mha";
-}
-
-Path sigma_path(Path path) { return path.replace_extension(Path(".sigma") += path.extension()); }
 
 Path record_path(Path path) { return path.replace_extension(".record.json"); }
 
@@ -24,6 +14,17 @@ std::vector<float> values_of(decltype(bitdose_result_dose) read, const bitdose_r
     std::vector<float> values(count);
     call_engine(read, values.data(), values.size(), result);
     return values;
+}
+
+/// The template is the job's plan, or else its CT.
+RtDoseOptions rt_dose_options_of(const JobFile& file, const bitdose_summary& summary) {
+    RtDoseOptions options;
+    options.hash = summary.dose_hash;
+    options.comment = fmt::format("Monte Carlo dose to {}", dose_to_name(summary.dose_to));
+    const std::string_view key = file.plan ? "source.plan" : "phantom.ct";
+    const auto input = std::ranges::find(file.inputs.files, key, &Input::key);
+    if (input != file.inputs.files.end()) options.template_path = file.inputs.folder / input->path;
+    return options;
 }
 
 }  // namespace
@@ -46,11 +47,16 @@ void check_result_of(const JobFile& file, const bitdose_summary& summary) {
     }
 }
 
+DoseGrid dose_of(const JobFile& file, const bitdose_result* result) {
+    const std::size_t count = voxel_count(file.phantom.geometry);
+    return {file.phantom.geometry, values_of(bitdose_result_dose, result, count),
+            values_of(bitdose_result_sigma, result, count),
+            file.is_in_gray() ? DoseUnit::gray : DoseUnit::gray_per_history, ""};
+}
+
 void check_dose_path(const Path& path, const JobFile& file) {
-    constexpr std::size_t text_bytes_per_value = 14;
-    const std::size_t bytes_per_value = is_metaimage(path) ? sizeof(float) : text_bytes_per_value;
-    check_output_path(path, file, 2 * bytes_per_value * voxel_count(file.phantom.geometry));
-    if (is_metaimage(path)) check_output_path(sigma_path(path), file, 0);
+    for (const Path& output : dose_file_paths(path)) check_output_path(output, file, 0);
+    check_dose_file(path, file.phantom.geometry);
     check_output_path(record_path(path), file, 0);
 }
 
@@ -60,18 +66,9 @@ void write_dose(const Path& path, const JobFile& file, const bitdose_result* res
     check_result_of(file, summary);
     check_dose_path(path, file);
 
-    const Geometry& geometry = file.phantom.geometry;
-    const auto dose = [&] { return values_of(bitdose_result_dose, result, summary.voxel_count); };
-    const auto sigma = [&] { return values_of(bitdose_result_sigma, result, summary.voxel_count); };
     std::list<StagedFile> staged;
-    if (is_metaimage(path)) {
-        const std::string_view dose_to = dose_to_name(summary.dose_to);
-        write_metaimage(staged.emplace_back(path), geometry, dose(), {"dose", dose_to, summary.dose_hash});
-        write_metaimage(staged.emplace_back(sigma_path(path)), geometry, sigma(),
-                        {"sigma", dose_to, summary.dose_hash});
-    } else {
-        write_3ddose(staged.emplace_back(path), geometry, dose(), sigma());
-    }
+    stage_dose_file(staged, path, dose_of(file, result), rt_dose_options_of(file, summary),
+                    dose_to_name(summary.dose_to));
     std::vector<OutputFile> outputs;
     for (StagedFile& output : staged) {
         output.close();

@@ -1,9 +1,13 @@
 // The files that a complete run leaves: its dose, the uncertainty and the record.
 #pragma once
 
+#include "clinic/dose/dose_grid.hpp"
 #include "clinic/job/job_file.hpp"
 
 namespace bitdose::clinic {
+
+/// On the phantom's grid, with its uncertainties and its unit.
+DoseGrid dose_of(const JobFile& file, const bitdose_result* result);
 
 void check_dose_path(const Path& path, const JobFile& file);
 

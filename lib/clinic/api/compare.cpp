@@ -1,0 +1,102 @@
+#include <algorithm>
+
+#include "clinic/api/boundary.hpp"
+#include "clinic/api/dose_handle.hpp"
+#include "clinic/compare/gamma.hpp"
+#include "model/tasks.hpp"
+
+using namespace bitdose::clinic;
+
+namespace {
+
+bitdose_gamma_options default_gamma_options() {
+    const GammaCriteria criteria;
+    bitdose_gamma_options options{};
+    options.dose_percent = criteria.dose_percent;
+    options.distance_mm = criteria.distance_mm;
+    options.threshold_percent = criteria.threshold_percent;
+    options.max_gamma = criteria.max_gamma;
+    return options;
+}
+
+/// A line for each reason to doubt that two doses mean the same. Unless `force`, stated units must agree.
+std::string doubts_about_pair(const DoseGrid& reference, const DoseGrid& evaluated, bool force) {
+    std::string doubts;
+    const bool are_stated = reference.unit != DoseUnit::unknown && evaluated.unit != DoseUnit::unknown;
+    if (are_stated && reference.unit != evaluated.unit) {
+        doubts = fmt::format("the units differ: the reference's is {}, and the evaluated dose's is {}",
+                             name_of_unit(reference.unit), name_of_unit(evaluated.unit));
+        if (!force) refuse("{}; \"force\" compares them all the same", doubts);
+        doubts += '\n';
+    }
+    const std::string& frame = reference.frame_of_reference;
+    if (!frame.empty() && !evaluated.frame_of_reference.empty() && frame != evaluated.frame_of_reference) {
+        doubts += fmt::format(
+            "the frames of reference differ, so equal coordinates need not be one place: {:.64} and {:.64}\n", frame,
+            evaluated.frame_of_reference);
+    }
+    const double ratio = static_cast<double>(std::ranges::max(evaluated.values)) / std::ranges::max(reference.values);
+    if (!are_stated && (ratio > 2 || ratio < 0.5)) {
+        doubts += fmt::format(
+            "the units may differ: one is not stated, and the evaluated maximum is {:.3g} times the reference's\n",
+            ratio);
+    }
+    return doubts;
+}
+
+bitdose_comparison comparison_in_c(const GammaResult& result, std::string warnings) {
+    if (result.points_outside > 0) {
+        warnings += fmt::format(
+            "{} of {} reference voxels above the threshold lie outside the evaluated grid, and were left out\n",
+            result.points_outside, result.points + result.points_outside);
+    }
+    const DoseDifferences& differences = result.differences;
+    const auto [x, y, z] = differences.largest_at_mm;
+    bitdose_comparison comparison{0,
+                                  result.points,
+                                  result.passed,
+                                  result.points_outside,
+                                  result.pass_percent,
+                                  result.mean_gamma,
+                                  result.max_gamma,
+                                  result.normalisation,
+                                  differences.mean_percent,
+                                  differences.rms_percent,
+                                  differences.largest_percent,
+                                  {x, y, z},
+                                  differences.high_dose_percent,
+                                  {}};
+    warnings.copy(comparison.warnings, sizeof comparison.warnings - 1);
+    return comparison;
+}
+
+}  // namespace
+
+void bitdose_gamma_options_init(bitdose_gamma_options* options, uint64_t size) {
+    initialise(options, size, default_gamma_options());
+}
+
+void bitdose_comparison_init(bitdose_comparison* comparison, uint64_t size) { initialise(comparison, size); }
+
+int32_t bitdose_dose_compare(bitdose_comparison* comparison, bitdose_dose** gamma, const bitdose_dose* reference,
+                             const bitdose_dose* evaluated, const bitdose_gamma_options* options,
+                             bitdose_error* error) {
+    return guarded(error, [&] {
+        if (gamma != nullptr) *gamma = nullptr;
+        const DoseGrid& first = required(reference, "reference")->contents;
+        const DoseGrid& second = required(evaluated, "evaluated")->contents;
+        const bitdose_gamma_options chosen = given(options, "options", default_gamma_options());
+        const GammaCriteria criteria{chosen.dose_percent, chosen.distance_mm,   chosen.threshold_percent,
+                                     chosen.local != 0,   chosen.normalisation, chosen.max_gamma};
+        const std::string doubts = doubts_about_pair(first, second, chosen.force != 0);
+        GammaResult result;
+        bitdose::in_own_arena(chosen.threads, [&] {
+            result =
+                compute_gamma(first, second, criteria, {chosen.mask, chosen.mask != nullptr ? first.values.size() : 0});
+        });
+        fill(comparison, "comparison", comparison_in_c(result, doubts));
+        if (gamma == nullptr) return;
+        *gamma = new bitdose_dose{
+            {first.geometry, std::move(result.gamma), {}, DoseUnit::relative, first.frame_of_reference}};
+    });
+}
