@@ -5,6 +5,7 @@
 #include <map>
 
 #include "clinic/base/failure.hpp"
+#include "clinic/base/parallel.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -30,34 +31,34 @@ struct Survey {
 
 std::string name_of(const Path& path) { return text_of(path.filename()); }
 
-std::vector<Path> files_in(const Path& folder) {
-    namespace fs = std::filesystem;
-    std::vector<Path> files;
-    std::error_code error;
-    std::error_code unreadable;
-    std::size_t count = 0;
-    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
-    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
-        if (++count > max_files) refuse("the folder holds more than {} files", max_files);
-        if (entry->is_regular_file(unreadable)) files.push_back(entry->path());
-    }
-    if (error) refuse("the folder cannot be read: {}", error.message());
-    std::sort(files.begin(), files.end());
-    return files;
-}
+struct SurveyedFile {
+    std::optional<DicomItem> header;  ///< of a CT slice
+    bool is_enhanced_ct = false;
+};
 
-void sort_into(Survey& survey, const Path& path) {
+SurveyedFile survey_file(const Path& path) {
     const auto start = DicomItem::read(path, dicom_tag::modality);
     const std::string kind = start ? start->text(dicom_tag::sop_class) : "";
     const bool is_ct =
         start && (kind.empty() ? start->text(dicom_tag::modality) == "CT" : kind == dicom_class::ct_image);
     if (is_ct && start->text(image_type).find("LOCALIZER") == std::string::npos) {
-        const DicomItem header = DicomItem::read(path, end_of_image_attributes).value();
-        survey.series[header.text(dicom_tag::series)].push_back({path, header});
-        return;
+        return {DicomItem::read(path, end_of_image_attributes)};
     }
-    ++survey.passed_over;
-    if (kind.starts_with(std::string(dicom_class::ct_image) + '.')) survey.has_enhanced_ct = true;
+    return {std::nullopt, kind.starts_with(std::string(dicom_class::ct_image) + '.')};
+}
+
+Survey survey_folder(const Path& folder) {
+    const std::vector<Path> paths = files_in(folder);
+    const auto files = made_in_parallel(
+        paths.size(), [&](std::size_t i) { return within(name_of(paths[i]), [&] { return survey_file(paths[i]); }); });
+    Survey survey;
+    for (std::size_t i = 0; i < paths.size(); ++i) {
+        const auto& [header, is_enhanced_ct] = files[i];
+        if (header) survey.series[header->text(dicom_tag::series)].push_back({paths[i], *header});
+        survey.passed_over += header ? 0 : 1;
+        survey.has_enhanced_ct = survey.has_enhanced_ct || is_enhanced_ct;
+    }
+    return survey;
 }
 
 const std::vector<Image>& choose_series(const Survey& survey, std::string_view uid) {
@@ -162,15 +163,31 @@ Axis pixel_axis(const CtSlice& slice, const PixelRun& run) {
 
 }  // namespace
 
-CtSeries find_ct_series(const Path& folder, std::string_view series_uid) {
-    Survey survey;
-    for (const Path& path : files_in(folder)) within(name_of(path), [&] { sort_into(survey, path); });
+std::vector<Path> files_in(const Path& folder) {
+    namespace fs = std::filesystem;
+    std::vector<Path> files;
+    std::error_code error;
+    std::error_code unreadable;
+    std::size_t count = 0;
+    fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
+    for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
+        if (++count > max_files) refuse("the folder holds more than {} files", max_files);
+        if (entry->is_regular_file(unreadable)) files.push_back(entry->path());
+    }
+    if (error) refuse("the folder cannot be read: {}", error.message());
+    std::sort(files.begin(), files.end());
+    return files;
+}
 
+CtSeries find_ct_series(const Path& folder, std::string_view series_uid) {
+    const Survey survey = survey_folder(folder);
+    const std::vector<Image>& images = choose_series(survey, series_uid);
     CtSeries series;
+    series.identity = identity_of(images.front().header);
     if (survey.passed_over > 0) {
         series.notes.push_back(fmt::format("passed over files that are not CT slices: {}", survey.passed_over));
     }
-    for (const Image& image : choose_series(survey, series_uid)) {
+    for (const Image& image : images) {
         series.slices.push_back(within(name_of(image.path), [&] { return read_ct_slice(image.path, image.header); }));
         check_stacked(series.slices.front(), series.slices.back());
     }

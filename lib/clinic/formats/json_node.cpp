@@ -105,6 +105,8 @@ Node Node::with(std::string_view name, std::string_view value) const {
 
 bool Node::is_list() const { return value_->is_array(); }
 
+bool Node::is_object() const { return value_->is_object(); }
+
 bool Node::is_text() const { return value_->is_string(); }
 
 std::optional<Node> Node::find(std::string_view name) const {

@@ -34,6 +34,7 @@ public:
     [[nodiscard]] Node with(std::string_view name, std::string_view value) const;
 
     [[nodiscard]] bool is_list() const;
+    [[nodiscard]] bool is_object() const;
     [[nodiscard]] bool is_text() const;
 
     [[nodiscard]] bool has(std::string_view name) const { return find(name).has_value(); }

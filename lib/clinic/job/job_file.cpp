@@ -17,7 +17,7 @@ JobFile::JobFile(Node job_document, const Path& job_path)
     run = apply_settings(job.get(), document);
     plan = read_plan_source(document, inputs);
     const MaterialCatalogue catalogue(document);
-    const PhantomRecipe recipe(document.at("phantom"), catalogue, inputs);
+    const PhantomRecipe recipe(document.at("phantom"), catalogue, inputs, plan);
     if (plan) {
         add_plan(job.get(), *plan, recipe.patient_position(), inputs);
     } else {

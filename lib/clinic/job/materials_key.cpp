@@ -52,11 +52,7 @@ MaterialCatalogue::MaterialCatalogue(const Node& job) {
     }
     auto view = initial(bitdose_material_init);
     for (std::uint32_t index = 0; bitdose_material_at(&view, index, nullptr) == BITDOSE_OK; ++index) {
-        materials_.push_back({view.name,
-                              view.density_g_cm3,
-                              view.mean_excitation_ev,
-                              {view.atomic_numbers, view.atomic_numbers + view.element_count},
-                              {view.mass_fractions, view.mass_fractions + view.element_count}});
+        materials_.push_back(material_from(view));
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "clinic/base/engine_calls.hpp"
 #include "clinic/job/geometry_keys.hpp"
+#include "clinic/job/structures_key.hpp"
 #include "clinic/phantom/ct_conversion.hpp"
 #include "clinic/phantom/curve_table.hpp"
 
@@ -17,14 +18,7 @@ void give_to_engine(bitdose_job* job, const Phantom& phantom, const Node& node) 
                                 {"y_edges_mm", "edges_mm.y"},
                                 {"z_edges_mm", "edges_mm.z"},
                                 {"densities_g_cm3", "density_g_cm3"}};
-    node.blame(renames, [&] {
-        for (const Material& material : phantom.materials) {
-            const bitdose_material view = view_of(material);
-            call_engine(bitdose_job_add_material, nullptr, job, &view);
-        }
-        const bitdose_grid grid = view_of(phantom);
-        call_engine(bitdose_job_set_grid, job, &grid);
-    });
+    node.blame(renames, [&] { add_phantom(job, phantom); });
 }
 
 /// The engine has the limits on sizes and densities. One row of voxels is enough for it to apply them.
@@ -61,12 +55,46 @@ std::size_t first_centre_from(const Axis& axis, double place_mm) {
     return index < axis.count() && axis.centre_mm(index) < place_mm ? index + 1 : index;
 }
 
+/// The CT's voxels, continued over the regions that reach beyond them.
+Geometry extended_to(Geometry ct, const Overlay& overlay) {
+    const Extent extent = overlay.extent(ct);
+    for (std::size_t i = 0; i < 3; ++i) ct[i] = continued(ct[i], extent.min_mm[i], extent.max_mm[i]);
+    return ct;
+}
+
+void warn_of_cut_regions(const Overlay& overlay, const Geometry& geometry, Inputs& inputs) {
+    for (const OverlayRegion& region : overlay.regions) {
+        if (region.is_cut_by_body || extent_of(geometry).holds(region.structure.extent())) continue;
+        inputs.warn(fmt::format("structure \"{}\" reaches beyond the phantom's voxels, and is cut off there",
+                                region.structure.name));
+    }
+}
+
+PlannedBolus bolus_to_apply(const Node& phantom, const std::optional<PlanSource>& plan, Inputs& inputs) {
+    if (!plan) return std::nullopt;
+    std::vector<const PlanBeam*> beams;
+    for (const DeliveredBeam& beam : plan->beams) {
+        beams.push_back(&plan->plan.beam(beam.meterset.beam_number));
+    }
+    if (phantom.has("structures")) return common_bolus(beams);
+    if (std::ranges::any_of(beams, [](const PlanBeam* beam) { return !beam->bolus_numbers.empty(); })) {
+        inputs.warn("the plan's bolus is left out, since the phantom has no structures");
+    }
+    return std::nullopt;
+}
+
 }  // namespace
 
-PhantomRecipe::PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, Inputs& inputs)
+PhantomRecipe::PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, Inputs& inputs,
+                             const std::optional<PlanSource>& plan)
     : node_(std::move(phantom)) {
     node_.allow_only({"voxels", "voxel_mm", "corner_mm", "edges_mm", "material", "density_g_cm3", "boxes", "ct",
-                      "series", "density_curve"});
+                      "series", "density_curve", "structures", "body", "overrides"});
+    for (const char* key : {"body", "overrides"}) {
+        if (node_.has(key) && !node_.has("structures")) node_.at(key).refuse("needs \"structures\"");
+    }
+    if (node_.has("structures") && !node_.has("ct")) node_.at("structures").refuse("needs \"ct\"");
+    const PlannedBolus bolus = bolus_to_apply(node_, plan, inputs);
     if (const auto boxes = node_.find("boxes")) {
         const std::vector<Node> items = boxes->items();
         if (items.size() > max_boxes) boxes->refuse("more than the limit of {} boxes", max_boxes);
@@ -75,12 +103,14 @@ PhantomRecipe::PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, I
     if (node_.has("ct")) {
         node_.forbid({"material", "density_g_cm3"}, "ct");
         read_ct(inputs);
+        if (plan) check_plan_is_on(*ct_, plan->plan);
+        overlay_ = read_overlay(node_, *ct_, bolus, catalogue, inputs);
     } else {
         background_ = read_filling(node_, catalogue);
         if (background_.material == nullptr) node_.refuse("needs \"material\" or \"ct\"");
         node_.forbid({"series", "density_curve"}, "material");
     }
-    geometry_ = ct_ ? read_geometry_over(node_, ct_->geometry) : read_geometry(node_);
+    geometry_ = ct_ ? read_geometry_over(node_, extended_to(ct_->geometry, overlay_)) : read_geometry(node_);
     for (std::size_t i = 0; i < 3; ++i) try_on_engine(i, geometry_[i], 1, node_);
 }
 
@@ -95,6 +125,7 @@ Phantom PhantomRecipe::build(bitdose_job* job, Inputs& inputs) const {
         phantom.material_numbers.assign(voxel_count(geometry_), phantom.number_of(*background_.material));
         phantom.densities_g_cm3.assign(voxel_count(geometry_), background_.density_g_cm3);
     }
+    warn_of_cut_regions(overlay_, geometry_, inputs);
     for (const Box& box : boxes_) paint(phantom, box, inputs);
     give_to_engine(job, phantom, node_);
     return phantom;
@@ -160,7 +191,8 @@ void PhantomRecipe::read_ct(Inputs& inputs) {
 
 void PhantomRecipe::convert_ct(Phantom& phantom, Inputs& inputs) const {
     const Node ct = node_.at("ct");
-    const Clamped clamped = within(ct.key() + ": " + ct.text(), [&] { return fill_from_ct(phantom, *ct_, curve_); });
+    const Clamped clamped =
+        within(ct.key() + ": " + ct.text(), [&] { return fill_from_ct(phantom, *ct_, curve_, overlay_); });
     if (clamped.below + clamped.above == 0) return;
     inputs.notes.push_back(
         fmt::format("{}: clamped to the ends of the density curve: {} voxels below {} HU and {} above {} HU", ct.key(),

@@ -8,14 +8,18 @@
 #include "clinic/formats/ct_series.hpp"
 #include "clinic/job/inputs.hpp"
 #include "clinic/job/materials_key.hpp"
+#include "clinic/job/plan_key.hpp"
 #include "clinic/phantom/density_curve.hpp"
+#include "clinic/phantom/overlay.hpp"
 
 namespace bitdose::clinic {
 
 /// A phantom that has been read and checked, but takes no memory for its voxels until build().
 class PhantomRecipe {
 public:
-    PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, Inputs& inputs);
+    /// The plan, if there is one, names the bolus.
+    PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, Inputs& inputs,
+                  const std::optional<PlanSource>& plan);
 
     /// The CT's, which may be empty; without a CT, head first and supine.
     [[nodiscard]] std::string patient_position() const;
@@ -47,6 +51,7 @@ private:
     Filling background_;
     std::optional<CtSeries> ct_;
     DensityCurve curve_;
+    Overlay overlay_;
     std::vector<Box> boxes_;
 };
 

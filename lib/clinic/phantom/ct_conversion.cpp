@@ -1,119 +1,229 @@
 #include "clinic/phantom/ct_conversion.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "clinic/base/failure.hpp"
+#include "clinic/base/parallel.hpp"
 #include "clinic/phantom/tissues.hpp"
+#include "clinic/structures/sweep.hpp"
 
 namespace bitdose::clinic {
 namespace {
 
-/// Where a CT voxel meets one of the phantom's, along one axis.
-struct Overlap {
-    std::size_t from;
-    std::size_t to;
-    double share;  ///< of the phantom's voxel
+/// Along one axis, the cells that the CT's voxels and the phantom's have in common.
+struct CommonCells {
+    struct Cell {
+        std::size_t pixel;  ///< in the order in which they are stored
+        std::size_t voxel;
+        double share;  ///< of the phantom's voxel
+    };
+
+    std::vector<Cell> cells;
+    Axis axis;
+
+    CommonCells(const PixelRun& run, const Axis& from, const Axis& to) {
+        for (std::size_t i = 0, j = 0; i < from.count() && j < to.count();) {
+            const double low_mm = std::max(from.edges_mm[i], to.edges_mm[j]);
+            const double high_mm = std::min(from.edges_mm[i + 1], to.edges_mm[j + 1]);
+            if (high_mm > low_mm) {
+                if (cells.empty()) axis.edges_mm.push_back(low_mm);
+                axis.edges_mm.push_back(high_mm);
+                cells.push_back({run.step_mm < 0 ? run.count - 1 - i : i, j,
+                                 (high_mm - low_mm) / (to.edges_mm[j + 1] - to.edges_mm[j])});
+            }
+            ++(from.edges_mm[i + 1] <= to.edges_mm[j + 1] ? i : j);
+        }
+    }
 };
 
-/// In rising order of both voxels.
-std::vector<Overlap> overlaps(const Axis& from, const Axis& to) {
-    std::vector<Overlap> found;
-    for (std::size_t i = 0, j = 0; i < from.count() && j < to.count();) {
-        const double low_mm = std::max(from.edges_mm[i], to.edges_mm[j]);
-        const double high_mm = std::min(from.edges_mm[i + 1], to.edges_mm[j + 1]);
-        if (high_mm > low_mm) found.push_back({i, j, (high_mm - low_mm) / (to.edges_mm[j + 1] - to.edges_mm[j])});
-        ++(from.edges_mm[i + 1] <= to.edges_mm[j + 1] ? i : j);
-    }
-    return found;
-}
-
-/// With `from` in the order in which the pixels are stored.
-std::vector<Overlap> pixel_overlaps(const PixelRun& run, const Geometry& from, const Geometry& to) {
-    std::vector<Overlap> found = overlaps(from[run.axis], to[run.axis]);
-    for (Overlap& overlap : found) {
-        if (run.step_mm < 0) overlap.from = run.count - 1 - overlap.from;
-    }
-    return found;
-}
-
-/// What a voxel holds beyond what it would if it were air.
+/// What a voxel holds of the CT, beyond what it would if it were air.
 struct Excess {
     double density_g_cm3 = 0;
     double ct_number = 0;
-
-    void add(const Excess& other, double share) {
-        density_g_cm3 += other.density_g_cm3 * share;
-        ct_number += other.ct_number * share;
-    }
 };
 
-/// Works layer by layer, parallel to the slices, so that it holds only one slice at a time.
+/// One layer of the phantom's voxels, with u fastest.
+struct PhantomLayer {
+    std::vector<Excess> excesses;
+    std::vector<std::vector<float>> region_shares;  ///< by region; empty where it has no part
+    Clamped clamped;
+};
+
+/// Works layer by layer, parallel to the slices, so that each thread holds only one slice at a time. u and v are the
+/// axes_across their normal. Until number_materials, a voxel holds its tissue, or tissue_count plus its region.
 class Conversion {
 public:
-    Conversion(Phantom& phantom, const CtSeries& series, const DensityCurve& curve)
+    Conversion(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay)
         : phantom_(phantom),
           series_(series),
           curve_(curve),
+          overlay_(overlay),
           layout_(series.slices.front()),
-          columns_(pixel_overlaps(layout_.columns, series.geometry, phantom.geometry)),
-          rows_(pixel_overlaps(layout_.rows, series.geometry, phantom.geometry)),
-          width_(phantom.geometry[layout_.columns.axis].count()),
-          height_(phantom.geometry[layout_.rows.axis].count()),
-          air_g_cm3_(curve.density_g_cm3(air_ct_number)) {}
+          normal_(layout_.normal_axis()),
+          u_(axes_across(normal_)[0]),
+          v_(axes_across(normal_)[1]),
+          along_u_(run_along(u_), series.geometry[u_], phantom.geometry[u_]),
+          along_v_(run_along(v_), series.geometry[v_], phantom.geometry[v_]),
+          air_g_cm3_(curve.density_g_cm3(air_ct_number)) {
+        std::set_union(along_v_.axis.edges_mm.begin(), along_v_.axis.edges_mm.end(),
+                       phantom.geometry[v_].edges_mm.begin(), phantom.geometry[v_].edges_mm.end(),
+                       std::back_inserter(rows_mm_));
+    }
 
     Clamped run() {
-        const std::size_t normal = layout_.normal_axis();
-        const std::vector<Overlap> slices = overlaps(series_.geometry[normal], phantom_.geometry[normal]);
-        if (slices.empty() || columns_.empty() || rows_.empty()) refuse("the phantom's voxels all lie outside the CT");
+        const Axis& layers = phantom_.geometry[normal_];
+        const CommonCells slices({}, series_.geometry[normal_], layers);
+        if (slices.cells.empty() || along_u_.cells.empty() || along_v_.cells.empty()) {
+            refuse("the phantom's voxels all lie outside the CT");
+        }
         phantom_.material_numbers.resize(voxel_count(phantom_.geometry));
         phantom_.densities_g_cm3.resize(voxel_count(phantom_.geometry));
 
-        std::vector<Excess> slice;
-        std::vector<Excess> layer;
-        auto overlap = slices.begin();
-        for (std::size_t index = 0; index < phantom_.geometry[normal].count(); ++index) {
-            layer.assign(width_ * height_, {});
-            for (; overlap != slices.end() && overlap->to == index; ++overlap) {
-                const bool is_new = overlap == slices.begin() || overlap->from != (overlap - 1)->from;
-                if (is_new) resample(slice, series_.slices[overlap->from]);
-                for (std::size_t i = 0; i < layer.size(); ++i) layer[i].add(slice[i], overlap->share);
-            }
+        const std::vector<Clamped> counts = made_in_parallel(layers.count(), [&](std::size_t index) {
+            const PhantomLayer layer = gather(index);
             store(layer, index);
-        }
-        return clamped_;
+            return layer.clamped;
+        });
+        Clamped total;
+        for (const Clamped& count : counts) total = {total.below + count.below, total.above + count.above};
+        return total;
     }
 
 private:
-    void resample(std::vector<Excess>& plane, const CtSlice& slice) {
-        const auto pixels = within(text_of(slice.path.filename()), [&] { return read_ct_numbers(slice); });
-        const std::int32_t first = curve_.first();
-        const std::int32_t last = curve_.last();
-        for (const std::int32_t pixel : pixels) {
-            clamped_.below += pixel < first ? 1 : 0;
-            clamped_.above += pixel > last ? 1 : 0;
-        }
-        plane.assign(width_ * height_, {});
-        for (const Overlap& row : rows_) {
-            for (const Overlap& column : columns_) {
-                const std::int32_t pixel = pixels[row.from * slice.columns.count + column.from];
-                const double above_air = std::clamp(pixel, air_ct_number, usual_max_ct_number) - air_ct_number;
-                plane[row.to * width_ + column.to].add({curve_.density_g_cm3(pixel) - air_g_cm3_, above_air},
-                                                       row.share * column.share);
-            }
-        }
+    [[nodiscard]] const PixelRun& run_along(std::size_t axis) const {
+        return layout_.columns.axis == axis ? layout_.columns : layout_.rows;
     }
 
-    void store(const std::vector<Excess>& layer, std::size_t index) {
+    /// Where the slice or a contour changes, from `low_mm` to `high_mm`.
+    [[nodiscard]] std::vector<double> cuts_mm(double low_mm, double high_mm) const {
+        const double sliver_mm = 1e-6 * (high_mm - low_mm);
+        std::vector<double> cuts{low_mm, high_mm};
+        const auto cut_at = [&](double place_mm) {
+            const auto is_near = [&](double cut_mm) { return std::abs(cut_mm - place_mm) < sliver_mm; };
+            if (place_mm < low_mm || place_mm > high_mm || std::any_of(cuts.begin(), cuts.end(), is_near)) return;
+            cuts.push_back(place_mm);
+        };
+        const auto cut_by = [&](const Structure& structure) {
+            for (const ContourSlab& slab : structure.slabs) {
+                cut_at(slab.low_mm);
+                cut_at(slab.high_mm);
+            }
+        };
+        for (const double face_mm : series_.geometry[normal_].edges_mm) cut_at(face_mm);
+        if (overlay_.body) cut_by(*overlay_.body);
+        for (const OverlayRegion& region : overlay_.regions) cut_by(region.structure);
+        std::sort(cuts.begin(), cuts.end());
+        return cuts;
+    }
+
+    [[nodiscard]] PhantomLayer gather(std::size_t index) const {
+        const Axis& layers = phantom_.geometry[normal_];
+        const Axis& slices = series_.geometry[normal_];
+        PhantomLayer layer;
+        layer.excesses.resize(phantom_.geometry[u_].count() * phantom_.geometry[v_].count());
+        layer.region_shares.resize(overlay_.regions.size());
+        const std::vector<double> cuts = cuts_mm(layers.edges_mm[index], layers.edges_mm[index + 1]);
+        for (std::size_t i = 0; i + 1 < cuts.size(); ++i) {
+            const double share = (cuts[i + 1] - cuts[i]) / (cuts.back() - cuts.front());
+            const double middle_mm = (cuts[i] + cuts[i + 1]) / 2;
+            const std::vector<float> kept = add_regions(layer, middle_mm, share);
+            if (middle_mm < slices.edges_mm.front() || middle_mm > slices.edges_mm.back()) continue;
+            const std::size_t slice = voxel_near(slices, middle_mm);
+            const Clamped clamped = add_slice(layer, series_.slices[slice], kept, share);
+            const double counted_mm = std::max(slices.centre_mm(slice), layers.edges_mm.front());
+            if (counted_mm < cuts[i] || (counted_mm >= cuts[i + 1] && cuts[i + 1] < layers.edges_mm.back())) continue;
+            layer.clamped = {layer.clamped.below + clamped.below, layer.clamped.above + clamped.above};
+        }
+        return layer;
+    }
+
+    /// Returns the share of each common cell that keeps its CT number; nothing where all do.
+    std::vector<float> add_regions(PhantomLayer& layer, double place_mm, double share) const {
+        const std::vector<OverlayRegion>& regions = overlay_.regions;
+        if (!overlay_.body && regions.empty()) return {};
+        std::vector<const ContourSlab*> slabs;
+        for (const OverlayRegion& region : regions) slabs.push_back(region.structure.slab_at(place_mm));
+        slabs.push_back(overlay_.body ? overlay_.body->slab_at(place_mm) : nullptr);
+
+        Coverage kept(along_u_.axis, along_v_.axis);
+        std::vector<std::optional<Coverage>> filled(regions.size());
+        sweep(slabs, rows_mm_, [&](const Strip& strip, const std::vector<std::uint8_t>& is_inside) {
+            const bool is_in_body = !overlay_.body || is_inside.back() != 0;
+            for (std::size_t i = 0; i < regions.size(); ++i) {
+                if (is_inside[i] == 0 || (regions[i].is_cut_by_body && !is_in_body)) continue;
+                if (!regions[i].material) return kept.add(strip);
+                if (!filled[i]) filled[i].emplace(phantom_.geometry[u_], phantom_.geometry[v_]);
+                return filled[i]->add(strip);
+            }
+            if (is_in_body) kept.add(strip);
+        });
+        for (std::size_t i = 0; i < regions.size(); ++i) {
+            const std::optional<Coverage>& coverage = filled[i];
+            if (!coverage) continue;
+            const std::vector<float> shares = coverage->shares();
+            layer.region_shares[i].resize(shares.size());
+            for (std::size_t j = 0; j < shares.size(); ++j)
+                layer.region_shares[i][j] += static_cast<float>(share) * shares[j];
+        }
+        return kept.shares();
+    }
+
+    /// Counts each clamped pixel once, however many cells it has.
+    Clamped add_slice(PhantomLayer& layer, const CtSlice& slice, const std::vector<float>& kept, double share) const {
+        const auto pixels = within(text_of(slice.path.filename()), [&] { return read_ct_numbers(slice); });
+        const std::size_t u_stride = layout_.columns.axis == u_ ? 1 : layout_.columns.count;
+        const std::size_t v_stride = layout_.columns.axis == u_ ? layout_.columns.count : 1;
+        const std::size_t width = phantom_.geometry[u_].count();
+        std::vector<bool> is_counted(pixels.size());
+        Clamped clamped;
+        std::size_t cell = 0;
+        for (const CommonCells::Cell& row : along_v_.cells) {
+            for (const CommonCells::Cell& column : along_u_.cells) {
+                const double part = kept.empty() ? 1 : kept[cell++];
+                if (part == 0) continue;
+                const std::size_t place = row.pixel * v_stride + column.pixel * u_stride;
+                const std::int32_t pixel = pixels[place];
+                const double weight = part * row.share * column.share * share;
+                Excess& excess = layer.excesses[row.voxel * width + column.voxel];
+                excess.density_g_cm3 += (curve_.density_g_cm3(pixel) - air_g_cm3_) * weight;
+                excess.ct_number += (std::clamp(pixel, air_ct_number, usual_max_ct_number) - air_ct_number) * weight;
+                if ((pixel >= curve_.first() && pixel <= curve_.last()) || is_counted[place]) continue;
+                is_counted[place] = true;
+                ++(pixel < curve_.first() ? clamped.below : clamped.above);
+            }
+        }
+        return clamped;
+    }
+
+    /// Of a voxel's parts, the heaviest gives the material.
+    void store_voxel(const PhantomLayer& layer, std::size_t cell, std::size_t voxel) const {
+        const Excess& excess = layer.excesses[cell];
+        double rest = 1;
+        double regions_g_cm3 = 0;
+        double heaviest_g_cm3 = 0;
+        std::size_t heaviest = 0;
+        for (std::size_t i = 0; i < layer.region_shares.size(); ++i) {
+            if (layer.region_shares[i].empty()) continue;
+            const double part_g_cm3 = layer.region_shares[i][cell] * overlay_.regions[i].density_g_cm3;
+            rest -= layer.region_shares[i][cell];
+            regions_g_cm3 += part_g_cm3;
+            if (part_g_cm3 > heaviest_g_cm3) heaviest = i;
+            heaviest_g_cm3 = std::max(heaviest_g_cm3, part_g_cm3);
+        }
+        const double rest_g_cm3 = std::max(rest, 0.0) * air_g_cm3_ + excess.density_g_cm3;
+        const bool is_region = heaviest_g_cm3 > rest_g_cm3 || rest <= 0;
+        phantom_.densities_g_cm3[voxel] = static_cast<float>(rest_g_cm3 + regions_g_cm3);
+        phantom_.material_numbers[voxel] = static_cast<std::uint8_t>(
+            is_region ? tissue_count + heaviest : tissue_of(air_ct_number + excess.ct_number / rest));
+    }
+
+    void store(const PhantomLayer& layer, std::size_t index) const {
         const Geometry& geometry = phantom_.geometry;
         const std::array<std::size_t, 3> strides{1, geometry[0].count(), geometry[0].count() * geometry[1].count()};
-        for (std::size_t row = 0; row < height_; ++row) {
-            for (std::size_t column = 0; column < width_; ++column) {
-                const Excess& excess = layer[row * width_ + column];
-                const std::size_t voxel = index * strides[layout_.normal_axis()] + row * strides[layout_.rows.axis] +
-                                          column * strides[layout_.columns.axis];
-                phantom_.densities_g_cm3[voxel] = static_cast<float>(air_g_cm3_ + excess.density_g_cm3);
-                phantom_.material_numbers[voxel] =
-                    static_cast<std::uint8_t>(tissue_of(air_ct_number + excess.ct_number));
+        for (std::size_t row = 0, cell = 0; row < geometry[v_].count(); ++row) {
+            for (std::size_t column = 0; column < geometry[u_].count(); ++column, ++cell) {
+                store_voxel(layer, cell, index * strides[normal_] + row * strides[v_] + column * strides[u_]);
             }
         }
     }
@@ -121,31 +231,36 @@ private:
     Phantom& phantom_;
     const CtSeries& series_;
     const DensityCurve& curve_;
+    const Overlay& overlay_;
     const CtSlice& layout_;
-    std::vector<Overlap> columns_;
-    std::vector<Overlap> rows_;
-    std::size_t width_;
-    std::size_t height_;
+    std::size_t normal_;
+    std::size_t u_;
+    std::size_t v_;
+    CommonCells along_u_;
+    CommonCells along_v_;
+    std::vector<double> rows_mm_;  ///< the faces along v of both the common cells and the voxels
     double air_g_cm3_;
-    Clamped clamped_;
 };
 
-/// Turns tissues into material numbers. Only the tissues that occur cost the engine a table.
-void number_tissues(Phantom& phantom) {
-    std::array<bool, tissue_count> occurs{};
-    for (const std::uint8_t tissue : phantom.material_numbers) occurs[tissue] = true;
-    std::array<std::uint8_t, tissue_count> numbers{};
-    for (std::size_t tissue = 0; tissue < tissue_count; ++tissue) {
-        if (occurs[tissue]) numbers[tissue] = phantom.number_of(tissue_material(tissue));
+/// Only the materials that occur cost the engine a table.
+void number_materials(Phantom& phantom, const Overlay& overlay) {
+    std::array<bool, tissue_count + max_overlay_regions> occurs{};
+    for (const std::uint8_t kind : phantom.material_numbers) occurs[kind] = true;
+    std::array<std::uint8_t, occurs.size()> numbers{};
+    for (std::size_t kind = 0; kind < occurs.size(); ++kind) {
+        if (!occurs[kind]) continue;
+        numbers[kind] =
+            phantom.number_of(kind < tissue_count ? tissue_material(kind)
+                                                  : overlay.regions[kind - tissue_count].material.value_or(Material{}));
     }
     for (std::uint8_t& voxel : phantom.material_numbers) voxel = numbers[voxel];
 }
 
 }  // namespace
 
-Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve) {
-    const Clamped clamped = Conversion(phantom, series, curve).run();
-    number_tissues(phantom);
+Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay) {
+    const Clamped clamped = Conversion(phantom, series, curve, overlay).run();
+    number_materials(phantom, overlay);
     return clamped;
 }
 

@@ -5,18 +5,18 @@
 
 #include "clinic/formats/ct_series.hpp"
 #include "clinic/phantom/density_curve.hpp"
-#include "clinic/phantom/phantom.hpp"
+#include "clinic/phantom/overlay.hpp"
 
 namespace bitdose::clinic {
 
-/// How many of the CT's own voxels lay beyond the ends of the density curve.
+/// How many of the CT's own voxels were used, and lay beyond the ends of the density curve.
 struct Clamped {
     std::uint64_t below = 0;
     std::uint64_t above = 0;
 };
 
 /// Fills the voxels of `phantom.geometry`. Each gets the mean density of what it covers, which conserves mass, and
-/// the tissue of the mean CT number. Beyond the CT is air.
-Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve);
+/// the tissue of the mean CT number. Beyond the CT is air, but for the overlay's regions.
+Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay = {});
 
 }  // namespace bitdose::clinic

@@ -16,6 +16,14 @@ std::uint8_t Phantom::number_of(const Material& material) {
     return static_cast<std::uint8_t>(found - materials.begin());
 }
 
+Material material_from(const bitdose_material& view) {
+    return {view.name,
+            view.density_g_cm3,
+            view.mean_excitation_ev,
+            {view.atomic_numbers, view.atomic_numbers + view.element_count},
+            {view.mass_fractions, view.mass_fractions + view.element_count}};
+}
+
 bitdose_material view_of(const Material& material) {
     auto view = initial(bitdose_material_init);
     view.name = material.name.c_str();
@@ -40,6 +48,15 @@ bitdose_grid view_of(const Phantom& phantom) {
     view.materials = phantom.material_numbers.data();
     view.densities_g_cm3 = phantom.densities_g_cm3.data();
     return view;
+}
+
+void add_phantom(bitdose_job* job, const Phantom& phantom) {
+    for (const Material& material : phantom.materials) {
+        const bitdose_material view = view_of(material);
+        call_engine(bitdose_job_add_material, nullptr, job, &view);
+    }
+    const bitdose_grid grid = view_of(phantom);
+    call_engine(bitdose_job_set_grid, job, &grid);
 }
 
 }  // namespace bitdose::clinic

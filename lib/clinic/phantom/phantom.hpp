@@ -30,8 +30,13 @@ struct Phantom {
     std::uint8_t number_of(const Material& material);
 };
 
+Material material_from(const bitdose_material& view);
+
 /// These point into their arguments.
 bitdose_material view_of(const Material& material);
 bitdose_grid view_of(const Phantom& phantom);
+
+/// Gives the engine the materials, and then the grid.
+void add_phantom(bitdose_job* job, const Phantom& phantom);
 
 }  // namespace bitdose::clinic
