@@ -14,6 +14,7 @@
 #include "bitdose/clinic/job_file.h"
 #include "bitdose/clinic/machine.h"
 #include "bitdose/clinic/output.h"
+#include "bitdose/clinic/plot.h"
 #include "bitdose/clinic/record.h"
 
 #endif

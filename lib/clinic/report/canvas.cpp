@@ -211,6 +211,8 @@ void Canvas::paint(const Box& box, std::span<const Colour> pixels, std::size_t c
     cairo_restore(context);
 }
 
+double Canvas::image_density() const { return sheet_->format == PictureFormat::png ? png_dots_per_pixel : 1.25; }
+
 void Canvas::clip_to(const Box& box) {
     cairo_rectangle(sheet_->context.get(), box.left, box.top, box.width, box.height);
     cairo_clip(sheet_->context.get());

@@ -61,6 +61,9 @@ public:
     /// Stretches `pixels`, row by row from the top, over `box`.
     void paint(const Box& box, std::span<const Colour> pixels, std::size_t columns);
 
+    /// The dots to a CSS pixel that an image needs to look sharp.
+    [[nodiscard]] double image_density() const;
+
     void clip_to(const Box& box);
     void unclip();
 

@@ -6,14 +6,6 @@ namespace {
 constexpr double pixels_per_step_across = 42;
 constexpr double pixels_per_step_up = 22;
 
-Range range_across(const Chart& chart) {
-    Range range;
-    for (const Series& series : chart.series) {
-        for (const Point& point : series.points) range.include(point.x);
-    }
-    return range;
-}
-
 Range range_of_values(const std::vector<Series>& all) {
     Range range;
     for (const Series& series : all) {
@@ -22,9 +14,23 @@ Range range_of_values(const std::vector<Series>& all) {
     return range;
 }
 
+Range range_across(const Chart& chart) {
+    const double quiet = chart.quiet_share * range_of_values(chart.series).to;
+    Range whole;
+    Range loud;
+    for (const Series& series : chart.series) {
+        for (const Point& point : series.points) {
+            whole.include(point.x);
+            if (point.y >= quiet) loud.include(point.x);
+        }
+    }
+    if (chart.quiet_share == 0 || loud.is_empty() || loud.length() == 0) return whole;
+    return {std::max(whole.from, loud.at(-0.1)), std::min(whole.to, loud.at(1.1))};
+}
+
 Range range_up(const Chart& chart) {
     Range range = range_of_values(chart.series);
-    if (chart.includes_zero) range.include(0);
+    range.include(0);
     range = drawable(range);
     return {range.from == 0 ? 0 : range.at(-0.06), range.at(1.06)};
 }
@@ -53,7 +59,7 @@ Polyline band_round(const Series& series) {
 
 void draw_all_series(Canvas& canvas, const Frame& frame, const std::vector<Series>& all) {
     const Box& box = frame.box;
-    canvas.clip_to({box.left - 3, box.top, box.width + 6, box.height + 1});
+    canvas.clip_to({box.left - 1.5, box.top, box.width + 3, box.height + 1});
     for (const Series& series : all) canvas.fill(frame.places_of(band_round(series)), series.pen.colour, 0.22);
     for (const Series& series : all) {
         const bool is_one_point = series.points.size() == 1;
@@ -71,6 +77,12 @@ void draw_residual_panel(Canvas& canvas, const Frame& frame, const Chart& chart)
     canvas.stroke({{box.left, box.centre().y}, {box.right(), box.centre().y}}, {frame_colour, 0.7});
     draw_up_scale(canvas, frame);
     draw_all_series(canvas, frame, chart.residuals);
+}
+
+void draw_curve_tag(Canvas& canvas, Point place, const CurveTag& tag) {
+    canvas.stroke({place}, {tag.colour, 13.5, Dash::markers});
+    canvas.stroke({place}, {paper_colour, 11.5, Dash::markers});
+    canvas.write(place, tag.text, {.size = 7.5, .anchor = 0.5});
 }
 
 std::vector<LegendEntry> named_series(const Chart& chart) {
@@ -100,6 +112,7 @@ std::string draw_chart(const Chart& chart, PictureFormat format) {
     draw_grid(canvas, frame);
     draw_up_scale(canvas, frame);
     draw_all_series(canvas, frame, chart.series);
+    for (const CurveTag& tag : chart.tags) draw_curve_tag(canvas, frame.place_of(tag.point), tag);
     if (!chart.residuals.empty()) {
         frame.box = {up_scale_width, top + height - lower_height, width, lower_height};
         frame.up = scale_of(chart.residual, range_of_residuals(chart), 5);

@@ -15,12 +15,20 @@ struct Series {
     std::vector<double> sigmas{};  ///< half the height of a band round each point, or empty
 };
 
+/// A short text on a curve, which names it where colour cannot.
+struct CurveTag {
+    Point point;
+    std::string text;
+    Colour colour = ink_colour;
+};
+
 struct Chart {
     std::string title{};
     Quantity across;
     Quantity up;
     std::vector<Series> series{};
-    bool includes_zero = true;
+    std::vector<CurveTag> tags{};
+    double quiet_share = 0;  ///< the ends where all series stay below this share of the greatest value are left out
 
     Quantity residual{};
     std::vector<Series> residuals{};  ///< drawn below, if there are any

@@ -4,6 +4,7 @@
 
 #include "clinic/report/axes.hpp"
 #include "clinic/report/page.hpp"
+#include "clinic/report/qa_figures.hpp"
 #include "clinic/report/qa_tables.hpp"
 
 namespace bitdose::clinic {
@@ -111,6 +112,9 @@ std::string qa_page(const Findings& findings) {
     body += section("Warnings", bullet_list(findings.warnings));
     body += section("Beams", beams_table(findings));
     body += sign_off();
+    body += section("Slices", slice_figures(findings));
+    body += section("Profiles", profile_figures(findings));
+    body += section("Dose-volume histograms", histogram_figures(findings));
     body += section("Structures", structures_table(findings));
     body += section("Calculation", calculation_facts(findings));
     body += section("Identifiers and hashes", plan_hashes(findings));

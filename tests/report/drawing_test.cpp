@@ -1,0 +1,135 @@
+#include <bitdose/clinic.h>
+
+#include <boost/test/unit_test.hpp>
+#include <numbers>
+#include <random>
+
+#include "clinic/report/chart.hpp"
+#include "clinic/report/page.hpp"
+#include "clinic/report/printable.hpp"
+#include "clinic/report/wash.hpp"
+
+using namespace bitdose::clinic;
+using namespace bitdose::clinic::report;
+
+namespace {
+
+std::string tick_labels(const Scale& scale) {
+    std::string labels;
+    for (const Tick& tick : scale.ticks) labels += tick.label + " ";
+    return labels;
+}
+
+double printed_grey(Colour colour) {
+    return 0.299 * (colour >> 16U & 0xffU) + 0.587 * (colour >> 8U & 0xffU) + 0.114 * (colour & 0xffU);
+}
+
+/// The distance from a line along y, in voxels of 1 by 2 mm.
+Plane distance_plane(double centre_x_mm) {
+    const Geometry geometry{even_axis(-20, 1, 40), even_axis(0, 5, 2), even_axis(-20, 2, 20)};
+    const VoxelValue distance = [&](const auto& voxel) {
+        return static_cast<float>(
+            std::hypot(geometry[0].centre_mm(voxel[0]) - centre_x_mm, geometry[2].centre_mm(voxel[2])));
+    };
+    return plane_of(geometry, distance, 1, {0, 7, 0});
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(drawing)
+
+BOOST_AUTO_TEST_CASE(only_what_cannot_be_shown_is_replaced) {
+    BOOST_TEST(printable("Müller 山田 😀") == "Müller 山田 😀");
+    BOOST_TEST(printable("M\xfcller\n\xc3") == "M\ufffdller \ufffd");
+    BOOST_TEST(printable("\xc0\xbc") == "\ufffd\ufffd");            // an overlong '<'
+    BOOST_TEST(printable("\xed\xa0\x80") == "\ufffd\ufffd\ufffd");  // a surrogate
+    BOOST_TEST(printable("\xef\xbf\xbe") == "\ufffd");              // a non-character
+    BOOST_TEST(abridged("äöüäöüäöü", 5) == "äö…öü");
+}
+
+BOOST_AUTO_TEST_CASE(any_bytes_can_be_drawn) {
+    std::mt19937 random(1);
+    Canvas canvas(PictureFormat::png, 100, 20);
+    for (int trial = 0; trial < 300; ++trial) {
+        std::string bytes(12, ' ');
+        for (char& byte : bytes) byte = static_cast<char>(random() % 4 == 0 ? 0xe0 + random() % 32 : random() % 0xc0);
+        canvas.write({0, 10}, bytes, {.max_width = 60});
+        BOOST_TEST(text_width(bytes, {.max_width = 60}) <= 60);
+    }
+    BOOST_TEST(canvas.finish().starts_with("\x89PNG"));
+}
+
+BOOST_AUTO_TEST_CASE(text_enters_html_only_escaped) {
+    BOOST_TEST(markup("<p title='{}'>{}{}</p>", "'\"{}", std::string("<b>&"), markup("<br>")).source() ==
+               "<p title='&#39;&quot;{}'>&lt;b&gt;&amp;<br></p>");
+    BOOST_TEST(Html::css_string("é\"<").source() == "\"é\\22 \\3c \"");
+    BOOST_TEST(Html::svg_address("<svg").source() == "data:image/svg+xml;base64,PHN2Zw==");
+}
+
+BOOST_AUTO_TEST_CASE(ticks_are_round_and_tiny_doses_get_a_power_of_ten) {
+    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-0.32, 0.45}, 5)) == "−0.2 0.0 0.2 0.4 ");
+    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {150, 0}, 4)) == "0 50 100 150 ");
+    const Scale tiny = scale_of({"Dose", "Gy"}, {0, 2.1e-16}, 5);
+    BOOST_TEST(tick_labels(tiny) == "0.0 0.5 1.0 1.5 2.0 ");
+    BOOST_TEST(tiny.label == "Dose (10⁻¹⁶ Gy)");
+    BOOST_TEST(tiny.ticks.back().value == 2e-16, boost::test_tools::tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(charts_of_nothing_and_of_gaps_are_drawn) {
+    Chart chart{.across = {"x"}, .up = {"y"}};
+    const std::string empty = draw_chart(chart, PictureFormat::svg);
+    chart.series = chart.residuals = {{"gaps", {}, {{0, NAN}, {1, 1e300}, {1, INFINITY}}, {1, NAN, 1}}};
+    BOOST_TEST(empty.ends_with("</svg>\n"));
+    BOOST_TEST(draw_chart(chart, PictureFormat::svg).size() > empty.size());
+}
+
+BOOST_AUTO_TEST_CASE(a_contour_closes_or_ends_at_the_border) {
+    for (const double centre_mm : {3.0, 19.5}) {
+        const std::vector<Polyline> contours = contours_of(distance_plane(centre_mm), 12);
+        BOOST_TEST_REQUIRE(contours.size() == 1U);
+        const Polyline& line = contours.front();
+        double length_mm = 0;
+        for (std::size_t i = 1; i < line.size(); ++i) {
+            BOOST_TEST(std::abs(std::hypot(line[i].x - centre_mm, line[i].y) - 12) < 0.05);
+            length_mm += std::hypot(line[i].x - line[i - 1].x, line[i].y - line[i - 1].y);
+        }
+        BOOST_TEST(length_mm == (centre_mm == 3 ? 24 : 12) * std::numbers::pi, boost::test_tools::tolerance(0.005));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_wash_follows_the_direction_of_its_window) {
+    Plane plane{1, {}};
+    plane.grid.geometry = {even_axis(0, 1, 2), even_axis(0, 1, 1), even_axis(0, 1, 2)};
+    plane.grid.values = {0, 1, 2, NAN};
+    const ColourScale scale{ColourMap::gamma, {"Gamma"}, {0, 2}};
+    const auto colour = [](double share) { return colour_at(ColourMap::gamma, share); };
+    const std::vector<Colour> rising{colour(1), grid_colour, colour(0), colour(0.5)};
+    const std::vector<Colour> falling{colour(0), colour(0.5), colour(1), grid_colour};
+    BOOST_TEST(wash_pixels(plane, std::nullopt, scale, {{0, 2}, {0, 2}, 2, 2}) == rising);
+    BOOST_TEST(wash_pixels(plane, std::nullopt, scale, {{0, 2}, {2, 0}, 2, 2}) == falling);
+}
+
+BOOST_AUTO_TEST_CASE(colours_keep_their_meaning_in_grey) {
+    for (int step = 0; step < 16; ++step) {
+        BOOST_TEST(printed_grey(colour_at(ColourMap::dose, (step + 1) / 16.0)) >
+                   printed_grey(colour_at(ColourMap::dose, step / 16.0)));
+    }
+    BOOST_TEST(printed_grey(colour_at(ColourMap::gamma, 0.5)) > printed_grey(colour_at(ColourMap::gamma, 0.501)) + 50);
+}
+
+BOOST_AUTO_TEST_CASE(the_c_interface_refuses_wrong_options_and_an_empty_plot) {
+    bitdose_plot_options options;
+    bitdose_plot_options_init(&options, sizeof options);
+    bitdose_plot* plot = nullptr;
+    bitdose_error error{};
+    BOOST_TEST_REQUIRE(bitdose_plot_create(&plot, &options, &error) == BITDOSE_OK);
+    BOOST_TEST(bitdose_plot_add(plot, nullptr, "", &error) == BITDOSE_BAD_INPUT);
+    BOOST_TEST(bitdose_plot_write("empty.png", plot, &error) == BITDOSE_BAD_INPUT);
+    BOOST_TEST(error.message == "plot: has no dose");
+    bitdose_plot_free(plot);
+    options.axis = 4;
+    BOOST_TEST(bitdose_plot_create(&plot, &options, &error) == BITDOSE_BAD_INPUT);
+    BOOST_TEST(plot == nullptr);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
