@@ -16,6 +16,7 @@ bitdose_install_pkg_config(bitdose bitdose "${PROJECT_DESCRIPTION}" "")
 if(BITDOSE_BUILD_CLINIC)
   bitdose_install_pkg_config(bitdose-clinic bitdose_clinic "Job, CT and dose files for bitdose"
     "bitdose >= ${PROJECT_VERSION}")
+  install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/bitdose)
 endif()
 
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bitdose)

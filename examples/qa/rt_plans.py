@@ -78,14 +78,12 @@ def open_field(name: str = "Open", jaws_mm: Sequence[float] = (-30, 30, -30, 30)
 
 
 def rippling_circle_mm(boundaries_mm: Sequence[float], radius_mm: float, phase: float) -> Any:
-    """Both banks about a circle, with a wave running through them so that the middle of the target is not hotter."""
+    """Both banks about a circle, with a wave running along their tips. The pairs beyond it close behind a jaw."""
     y_mm = (np.array(boundaries_mm[:-1]) + boundaries_mm[1:]) / 2
     half_mm = np.sqrt(np.clip(radius_mm**2 - y_mm**2, 0, None))
-    wave = np.sin(phase + y_mm / 12)
-    parked_mm = np.where(half_mm == 0, radius_mm + 20, 0)
-    return np.concatenate([half_mm * (np.clip(wave, 0, 1) - 1), half_mm * (np.clip(wave, -1, 0) + 1)]) + np.tile(
-        parked_mm, 2
-    )
+    wave = 0.4 * np.sin(phase + y_mm / 12)
+    banks_mm = half_mm * np.array([wave.clip(0, 1) - 1, wave.clip(-1, 0) + 1])
+    return np.where(half_mm > 0, banks_mm, radius_mm + 20).flatten()
 
 
 def arc(
@@ -97,7 +95,7 @@ def arc(
     **options: Any,
 ) -> Dataset:
     """A modulated arc about the target; clockwise for a positive sweep. The options are those of beam_of."""
-    radius_mm = TARGET_RADIUS_MM + 7
+    radius_mm = TARGET_RADIUS_MM + 9
     points = []
     for share in np.linspace(0, 1, 45).tolist():
         positions = {layer: rippling_circle_mm(edges, radius_mm, 22 * share) for layer, edges in leaves.items()}

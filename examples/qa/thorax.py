@@ -105,6 +105,7 @@ def ct_slices(
             InstanceNumber=index + 1,
             PatientPosition=position,
             SliceThickness=slice_mm,
+            BodyPartExamined="CHEST",
             KVP=120,
             AcquisitionNumber=1,
             BitsAllocated=16,

@@ -9,7 +9,7 @@ namespace bitdose::clinic {
 JobFile::JobFile(Node job_document, const Path& job_path)
     : document(std::move(job_document)), path(std::filesystem::absolute(job_path)) {
     if (const auto version = document.find("version")) check_version(*version, job_format_version);
-    Words known{"version", "description", "phantom", "materials", "source", "sources"};
+    Words known{"$schema", "version", "description", "phantom", "materials", "source", "sources"};
     known.insert(known.end(), settings_keys().begin(), settings_keys().end());
     document.allow_only(known);
 

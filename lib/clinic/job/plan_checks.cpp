@@ -59,8 +59,10 @@ FieldBounds field_bounds(const Delivery& delivery) {
     return bounds;
 }
 
-/// Whether the plan's jaws along `axis` hide anything that the rest of the collimators leave open.
-bool jaws_shape_field(const Delivery& delivery, std::size_t axis, double reach_mm) {
+/// Whether the machine lacks jaws along `axis`, and the plan's hide anything that the other collimators leave open.
+bool needs_missing_jaws(const Delivery& delivery, const Collimators& collimators, std::size_t axis) {
+    if (axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws) return false;
+    const double reach_mm = collimators.largest_field_mm[axis] / 2;
     return std::ranges::any_of(delivery.points, [&](const ControlPoint& point) {
         std::array<double, 4> without_mm = point.jaws_mm;
         without_mm[2 * axis] = -reach_mm;
@@ -95,12 +97,11 @@ void remark_on_collimators(Remarks& remarks, const Delivery& delivery, const Col
                         own_mm.back() - own_mm.front()));
     }
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        if (axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws) continue;
-        if (!jaws_shape_field(delivery, axis, collimators.largest_field_mm[axis] / 2)) continue;
-        remarks.push_back(fmt::format("the machine has no {} jaws, so {}", "XY"[axis],
+        if (!needs_missing_jaws(delivery, collimators, axis)) continue;
+        remarks.push_back(fmt::format("the machine has no {} jaws, {}", "XY"[axis],
                                       delivery.leaf_boundaries_mm.empty()
-                                          ? "its leaves make those edges"
-                                          : "the plan's are left out, though they cover open leaves"));
+                                          ? "so its leaves make those edges"
+                                          : "but the plan's cover open leaves, so they are kept"));
     }
 }
 
@@ -197,6 +198,15 @@ void check_deliverable(const PlanBeam& beam, const Machine& machine) {
             refuse("the field reaches {:g} mm from the axis along {}, past the largest field of the machine \"{}\"",
                    reach_mm, "XY"[axis], machine.name);
         }
+    }
+}
+
+void lend_needed_jaws(PlanSource& source) {
+    Collimators& collimators = source.machine.collimators;
+    for (const DeliveredBeam& beam : source.beams) {
+        if (beam.model.applicator || beam.delivery.leaf_boundaries_mm.empty()) continue;
+        collimators.has_x_jaws |= needs_missing_jaws(beam.delivery, collimators, 0);
+        collimators.has_y_jaws |= needs_missing_jaws(beam.delivery, collimators, 1);
     }
 }
 

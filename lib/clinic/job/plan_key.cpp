@@ -154,6 +154,7 @@ std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs)
     within(source.place, [&] { choose_beams(source, groups, inputs); });
     std::ranges::copy(plan_warnings(source), std::inserter(source.warnings, source.warnings.begin()));
     for (const std::string& warning : source.warnings) inputs.warn(warning);
+    lend_needed_jaws(source);
     note_models(source, inputs);
     return source;
 }
