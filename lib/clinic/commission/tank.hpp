@@ -39,7 +39,7 @@ struct TankCurve {
 
 /// One curve for each of `scans`, as its detector would see it. Only their kinds, points, fields and detectors are
 /// read, so a single point is a depth dose of one point. Scans of one field share a run. `sigma_percent` is the noise
-/// wanted at an effort of 1, as the rms over each curve's high, flat part; the time goes as its inverse square.
+/// wanted at an effort of 1: the median above half a curve's maximum, as the rms over a field's curves.
 std::vector<TankCurve> tank_curves(const Tank& tank, const TankBeam& beam, std::span<const Scan> scans,
                                    double sigma_percent);
 
@@ -47,6 +47,12 @@ struct TankReading {
     double value = 0;
     double sigma = 0;
 };
+
+/// Of independent readings.
+TankReading ratio_of(const TankReading& above, const TankReading& below);
+
+/// Points on the axis, for tank_curves.
+Scan axis_scan(const TankField& field, const std::vector<double>& depths_mm);
 
 /// The dose on the axis, in gray for each monitor unit.
 TankReading tank_axis_dose(const Tank& tank, const TankBeam& beam, const TankField& field, double depth_mm,

@@ -1,0 +1,203 @@
+#include "clinic/commission/clinic_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "clinic/commission/scan_keys.hpp"
+#include "clinic/formats/json_text.hpp"
+#include "clinic/machine/machine_file.hpp"
+#include "clinic/scans/preparation.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+constexpr std::size_t max_clinic_items = 200;
+
+std::vector<Node> clinic_list(const Node& node, std::string_view name) {
+    if (!node.has(name)) return {};
+    std::vector<Node> items = node.at(name).items();
+    if (items.size() > max_clinic_items) node.at(name).refuse("passes the limit of {} items", max_clinic_items);
+    return items;
+}
+
+TankField read_tank_field(const Node& sides, const Node& setup) {
+    const TankField field{read_sides(sides), read_between(setup.at("ssd_mm"), 600, 2000)};
+    within(sides.key(), [&] { check_tank_field(field); });
+    return field;
+}
+
+double read_reading_depth(const Node& setup) { return read_between(setup.at("depth_mm"), 1, 400); }
+
+BeamKind read_clinic_beam_kind(const Node& node) {
+    BeamKind kind;
+    kind.radiation = static_cast<Radiation>(node.at("radiation").choice({"photon", "electron"}));
+    kind.nominal_energy = read_between(node.at("energy"), 2, 30);
+    if (kind.radiation == Radiation::electron) {
+        node.forbid({"filter_free", "fields_shaped_by", "leaf_readings"}, "applicator_mm");
+        kind.applicator_mm = read_sides(node.at("applicator_mm"));
+        within(node.at("applicator_mm").key(), [&] { check_tank_field({kind.applicator_mm, 1000}); });
+    } else {
+        if (node.has("applicator_mm")) node.at("applicator_mm").refuse("is for electrons");
+        kind.is_filter_free = node.has("filter_free") && node.at("filter_free").boolean();
+    }
+    return kind;
+}
+
+/// The starting machine's beam of this kind, or else its nearest with the spectra scaled.
+BeamModel starting_model(const Machine& start, const BeamKind& kind) {
+    BeamKind nearest = kind;
+    double least = -1;
+    for (const BeamModel& model : start.beams) {
+        const double distance = std::abs(model.nominal_energy - kind.nominal_energy);
+        const bool is_alike = model.radiation == kind.radiation && model.is_filter_free == kind.is_filter_free;
+        if (!is_alike || (least >= 0 && distance >= least)) continue;
+        least = distance;
+        nearest.nominal_energy = model.nominal_energy;
+    }
+    BeamModel model = beam_model_for(start, nearest);
+    const double scale = kind.nominal_energy / nearest.nominal_energy;
+    for (Emitter& emitter : model.emitters) {
+        emitter.spectrum.energy_mev *= scale;
+        emitter.spectrum.energy_sigma_mev *= scale;
+        for (double& edge_mev : emitter.spectrum.edges_mev) edge_mev *= scale;
+    }
+    model.nominal_energy = kind.nominal_energy;
+    return model;
+}
+
+Calibration read_clinic_calibration(const std::optional<Node>& node, const BeamKind& kind) {
+    Calibration calibration;
+    if (kind.radiation == Radiation::electron) calibration.field_mm = kind.applicator_mm[0];
+    calibration.is_assumed = !node;
+    if (!node) return calibration;
+    node->allow_only({"gy_per_mu", "field_mm", "ssd_mm", "depth_mm"});
+    calibration.gy_per_mu = read_between(node->at("gy_per_mu"), 0.002, 0.03);
+    calibration.ssd_mm = read_between(node->at("ssd_mm"), 600, 2000);
+    calibration.depth_mm = read_reading_depth(*node);
+    if (kind.radiation == Radiation::photon) {
+        calibration.field_mm = read_between(node->at("field_mm"), 40, 400);
+    } else if (node->has("field_mm") && read_sides(node->at("field_mm")) != kind.applicator_mm) {
+        node->at("field_mm").refuse("must be the applicator's field");
+    }
+    return calibration;
+}
+
+void read_output_factors(BeamMeasurements& beam, const Node& node) {
+    node.allow_only({"reference_mm", "ssd_mm", "depth_mm", "factors"});
+    const TankField reference = read_tank_field(node.at("reference_mm"), node);
+    if (clinic_list(node, "factors").empty()) node.at("factors").refuse("is empty");
+    for (const Node& item : clinic_list(node, "factors")) {
+        item.allow_only({"field_mm", "ssd_mm", "factor", "held_out"});
+        const OutputFactor factor{read_tank_field(item.at("field_mm"), item.has("ssd_mm") ? item : node), reference,
+                                  read_reading_depth(node), read_between(item.at("factor"), 0.1, 2),
+                                  item.has("held_out") && item.at("held_out").boolean()};
+        if (factor.field != reference) {
+            beam.output_factors.push_back(factor);
+        } else if (std::abs(factor.factor - 1) > 0.0005) {
+            item.at("factor").refuse("must be 1 for the reference field");
+        }
+    }
+}
+
+void read_leaf_readings(BeamMeasurements& beam, const Node& node) {
+    node.allow_only({"field_mm", "ssd_mm", "depth_mm", "transmission", "travel_mm", "sweeping_gaps"});
+    if (beam.collimators.layers.empty()) node.refuse("the machine has no leaves");
+    const TankField field = read_tank_field(node.at("field_mm"), node);
+    const double depth_mm = read_reading_depth(node);
+    if (const auto key = node.find("transmission")) {
+        beam.leaf_transmission = {field, depth_mm, 0, 0, read_between(*key, 1e-6, 0.06)};
+    }
+    for (const Node& item : clinic_list(node, "sweeping_gaps")) {
+        item.allow_only({"gap_mm", "ratio"});
+        beam.sweeping_gaps.push_back({field, depth_mm, read_between(item.at("gap_mm"), 0.5, 100),
+                                      read_between(node.at("travel_mm"), 20, 400),
+                                      read_between(item.at("ratio"), 1e-4, 1)});
+    }
+}
+
+void check_fields_fit(const BeamMeasurements& beam, const BeamKind& kind, const Node& node) {
+    const bool has_applicator = kind.radiation == Radiation::electron;
+    const auto& largest_mm = has_applicator ? kind.applicator_mm : beam.collimators.largest_field_mm;
+    const auto check = [&](const TankField& field, const std::string& source) {
+        if (field.size_mm[0] > largest_mm[0] || field.size_mm[1] > largest_mm[1]) {
+            node.refuse("{}: {} is larger than the {} {:g} x {:g} mm", source, field_name(field),
+                        has_applicator ? "applicator's" : "machine's", largest_mm[0], largest_mm[1]);
+        }
+        if (beam.start.applicator && field.ssd_mm <= beam.start.applicator->distance_mm) {
+            node.refuse("{}: {} puts the applicator in the water", source, field_name(field));
+        }
+    };
+    for (const Scan& scan : beam.scans) check(scan.field, scan.source);
+    for (const OutputFactor& factor : beam.output_factors) {
+        for (const TankField& field : {factor.field, factor.reference}) check(field, "output_factors");
+    }
+    if (has_applicator) check({kind.applicator_mm, beam.calibration.ssd_mm}, "calibration");
+}
+
+BeamMeasurements read_clinic_beam(const Node& node, const Machine& start, ScanFiles& files) {
+    node.allow_only({"radiation", "energy", "filter_free", "applicator_mm", "fields_shaped_by", "scans", "hold_out",
+                     "output_factors", "leaf_readings", "calibration"});
+    const BeamKind kind = read_clinic_beam_kind(node);
+    BeamMeasurements beam;
+    beam.collimators = start.collimators;
+    beam.start = within(node.key(), [&] { return starting_model(start, kind); });
+    if (const auto key = node.find("fields_shaped_by"))
+        beam.shaping = static_cast<Shaping>(key->choice({"jaws", "leaves"}));
+    beam.calibration = read_clinic_calibration(node.find("calibration"), kind);
+    beam.start.calibration.field_mm = beam.calibration.field_mm;
+    for (const Node& item : clinic_list(node, "scans")) files.add(beam, kind, item);
+    if (const auto key = node.find("output_factors")) read_output_factors(beam, *key);
+    if (const auto key = node.find("leaf_readings")) read_leaf_readings(beam, *key);
+    if (const auto key = node.find("hold_out")) hold_out(beam, *key);
+    for (OutputFactor& factor : beam.output_factors) factor.is_held_out |= kind.radiation == Radiation::electron;
+    if (beam.scans.empty()) node.refuse("has no \"scans\"");
+    check_fields_fit(beam, kind, node);
+    return beam;
+}
+
+CurveCriteria read_curve_criteria(const Node& node) {
+    node.allow_only({"dose_percent", "distance_mm", "pass_percent"});
+    CurveCriteria criteria;
+    if (const auto key = node.find("dose_percent")) criteria.dose_percent = read_between(*key, 0.1, 10);
+    if (const auto key = node.find("distance_mm")) criteria.distance_mm = read_between(*key, 0.1, 10);
+    if (const auto key = node.find("pass_percent")) criteria.pass_percent = read_between(*key, 50, 100);
+    return criteria;
+}
+
+}  // namespace
+
+ClinicFile clinic_file_of(const Node& root, const Path& folder) {
+    check_version(root.at("version"), clinic_format_version);
+    root.allow_only({"version", "name", "other_names", "start", "collimators", "folder", "criteria", "beams"});
+    ClinicFile clinic;
+    clinic.start_name = root.at("start").text();
+    Machine start = within("start", [&] { return open_machine(clinic.start_name, folder); });
+    if (const auto key = root.find("collimators")) start.collimators = read_collimators(*key);
+    clinic.machine.name = root.at("name").text();
+    if (clinic.machine.name.empty()) root.at("name").refuse("is empty");
+    for (const Node& name : clinic_list(root, "other_names")) clinic.machine.other_names.push_back(name.text());
+    clinic.machine.collimators = start.collimators;
+    if (const auto key = root.find("criteria")) clinic.criteria = read_curve_criteria(*key);
+
+    ScanFiles files(clinic, root.has("folder") ? folder / path_of(root.at("folder").text()) : folder);
+    for (const Node& node : clinic_list(root, "beams")) {
+        BeamMeasurements beam = read_clinic_beam(node, start, files);
+        for (const BeamMeasurements& earlier : clinic.beams) {
+            if (kind_of(earlier.start) == kind_of(beam.start))
+                node.refuse("{} is given twice", name_of(kind_of(beam.start)));
+        }
+        clinic.beams.push_back(std::move(beam));
+    }
+    if (clinic.beams.empty()) root.at("beams").refuse("is empty");
+    return clinic;
+}
+
+ClinicFile read_clinic_file(const Path& path) {
+    ClinicFile clinic = within(text_of(path), [&] {
+        return clinic_file_of(Node::parse(read_text_file(path, 4 * mebibyte)), path.parent_path());
+    });
+    clinic.inputs.insert(clinic.inputs.begin(), {text_of(path.filename()), hash_file(path)});
+    return clinic;
+}
+
+}  // namespace bitdose::clinic

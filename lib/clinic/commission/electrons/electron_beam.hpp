@@ -1,0 +1,42 @@
+// The few numbers that make an electron beam's model. docs/commissioning.md describes it.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "clinic/machine/machine.hpp"
+
+namespace bitdose::clinic {
+
+/// Where each number stands in an ElectronNumbers.
+namespace electron_number {
+inline constexpr std::size_t scattered_bins = 5;
+inline constexpr std::size_t ring_count = 4;
+
+inline constexpr std::size_t energy_mev = 0;  ///< of the direct electrons
+inline constexpr std::size_t energy_sigma_mev = 1;
+inline constexpr std::size_t photon_share = 2;     ///< fluences, over that of the direct electrons
+inline constexpr std::size_t scattered_share = 3;  ///< the first of the bins
+inline constexpr std::size_t source_sigma_mm = scattered_share + scattered_bins;  ///< along X, then Y
+inline constexpr std::size_t scattered_sigma_mm = source_sigma_mm + 2;
+inline constexpr std::size_t ring_fluence = scattered_sigma_mm + 1;  ///< the first of the rings, over the axis's
+inline constexpr std::size_t count = ring_fluence + ring_count;
+}  // namespace electron_number
+
+using ElectronNumbers = std::vector<double>;
+
+/// The scattered electrons' bins, as shares of the direct electrons' energy.
+inline constexpr std::array<double, electron_number::scattered_bins + 1> scattered_edges{0.05, 0.2, 0.4,
+                                                                                         0.6,  0.8, 0.95};
+
+/// The rings' radii, as shares of half the applicator's longer side. The fluence is constant beyond the last.
+inline constexpr std::array<double, electron_number::ring_count> ring_radii{0.3, 0.6, 0.8, 1};
+
+/// The inverse of electron_model. What `model` lacks is taken from its nominal energy.
+ElectronNumbers electron_numbers_of(const BeamModel& model);
+
+/// `start`, which has an applicator, with the emitters "direct", "scattered" and "photons".
+BeamModel electron_model(BeamModel start, const ElectronNumbers& numbers);
+
+}  // namespace bitdose::clinic

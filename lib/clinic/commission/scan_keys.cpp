@@ -1,0 +1,213 @@
+#include "clinic/commission/scan_keys.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "clinic/base/text.hpp"
+#include "clinic/dose/dose_file.hpp"
+#include "clinic/machine/machine_file.hpp"
+#include "clinic/scans/preparation.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+/// The keys of an item of "scans", any of which may be absent.
+struct ScanItem {
+    std::string file;
+    ScanLayout layout;
+    ScanCorrections corrections;
+    FileScan overrides;
+    std::optional<double> collimator_deg;
+    std::optional<Vector> surface_mm;
+    std::vector<double> depths_mm;
+    std::vector<std::size_t> numbers;
+    bool is_held_out = false;
+    bool skips_others = false;
+};
+
+void read_scan_overrides(ScanItem& item, const Node& node) {
+    if (const auto key = node.find("field_mm")) item.overrides.field_mm = read_sides(*key);
+    if (const auto key = node.find("ssd_mm")) item.overrides.ssd_mm = key->positive();
+    if (const auto key = node.find("detector_mm")) item.overrides.detector_mm = read_between(*key, 0, 30);
+    if (const auto key = node.find("energy")) item.overrides.nominal_energy = key->positive();
+    if (const auto key = node.find("filter_free")) item.overrides.is_filter_free = key->boolean();
+    if (const auto key = node.find("collimator_deg")) item.collimator_deg = read_between(*key, -360, 360);
+}
+
+ScanItem read_scan_item(const Node& node) {
+    ScanItem item;
+    item.file = node.is_text() ? node.text() : node.at("file").text();
+    if (node.is_text()) return item;
+    node.allow_only({"file", "numbers", "skip_other_beams", "held_out", "field_mm", "ssd_mm", "detector_mm", "energy",
+                     "filter_free", "collimator_deg", "depth_offset_mm", "readings", "centre", "kind", "depth_mm",
+                     "length_unit", "surface_mm", "depths_mm"});
+    read_scan_overrides(item, node);
+    if (const auto key = node.find("numbers")) {
+        for (const Node& number : key->items()) item.numbers.push_back(number.whole(1, max_scans));
+    }
+    if (const auto key = node.find("skip_other_beams")) item.skips_others = key->boolean();
+    if (const auto key = node.find("held_out")) item.is_held_out = key->boolean();
+    if (const auto key = node.find("depth_offset_mm")) item.corrections.depth_offset_mm = read_between(*key, -20, 20);
+    if (const auto key = node.find("readings"))
+        item.corrections.is_ionisation = key->choice({"dose", "ionisation"}) == 1;
+    if (const auto key = node.find("centre")) item.corrections.centres_profiles = key->boolean();
+    if (const auto key = node.find("kind")) {
+        item.layout.kind = static_cast<ScanKind>(key->choice({"depth_dose", "crossplane", "inplane", "diagonal"}));
+    }
+    if (const auto key = node.find("depth_mm")) item.layout.depth_mm = read_between(*key, 0, 1000);
+    if (const auto key = node.find("length_unit")) item.layout.unit_mm = key->choice({"mm", "cm"}) == 0 ? 1 : 10;
+    if (node.has("surface_mm") || node.has("depths_mm")) {
+        node.forbid({"kind", "depth_mm", "length_unit"}, "surface_mm");
+        item.surface_mm = node.at("surface_mm").numbers<3>();
+        item.depths_mm = node.at("depths_mm").numbers();
+    }
+    return item;
+}
+
+std::vector<FileScan> read_scan_file(const ScanItem& item, const Path& path) {
+    if (item.surface_mm) {
+        const DoseGrid dose = read_dose_file(path);
+        return within(item.file, [&] { return scans_of_dose(dose, *item.surface_mm, item.depths_mm); });
+    }
+    return within(item.file, [&] {
+        if (dose_format_of(path)) refuse("is a dose; give \"surface_mm\" and \"depths_mm\" to draw curves from it");
+        return parse_scans(read_text_file(path, 32 * mebibyte), item.layout);
+    });
+}
+
+void override_scan(FileScan& scan, const ScanItem& item) {
+    const auto take = [](auto& value, const auto& given) {
+        if (given) value = *given;
+    };
+    take(scan.field_mm, item.overrides.field_mm);
+    take(scan.ssd_mm, item.overrides.ssd_mm);
+    take(scan.detector_mm, item.overrides.detector_mm);
+    take(scan.nominal_energy, item.overrides.nominal_energy);
+    take(scan.is_filter_free, item.overrides.is_filter_free);
+    take(scan.collimator_deg, item.collimator_deg);
+}
+
+/// The beam that a scan says that it is of; where it is silent, that of `kind`.
+BeamKind beam_of_scan(const FileScan& scan, BeamKind kind) {
+    kind.radiation = scan.radiation.value_or(kind.radiation);
+    if (scan.nominal_energy > 0) kind.nominal_energy = scan.nominal_energy.value_or(0);
+    kind.is_filter_free = kind.radiation == Radiation::photon && scan.is_filter_free.value_or(kind.is_filter_free);
+    return kind;
+}
+
+/// Its letters and digits, up to the first space if `is_stem`.
+std::string plain_machine_name(std::string_view name, bool is_stem) {
+    std::string plain = lower_case(name.substr(0, is_stem ? name.find(' ') : name.size()));
+    std::erase_if(plain, [](char letter) { return (letter < 'a' || letter > 'z') && (letter < '0' || letter > '9'); });
+    return plain;
+}
+
+}  // namespace
+
+std::array<double, 2> read_sides(const Node& node) {
+    if (!node.is_list()) return {node.positive(), node.positive()};
+    const std::vector<Node> sides = node.items(2);
+    return {sides[0].positive(), sides[1].positive()};
+}
+
+double read_between(const Node& node, double least, double most) {
+    const double value = node.number();
+    if (value < least || value > most) node.refuse("{:g} is not from {:g} to {:g}", value, least, most);
+    return value;
+}
+
+void ScanFiles::add(BeamMeasurements& beam, const BeamKind& kind, const Node& item) {
+    ScanItem given = read_scan_item(item);
+    within(item.key(), [&] {
+        const Path path = folder_ / path_of(given.file);
+        std::vector<FileScan> scans = read_scan_file(given, path);
+        const auto is_this = [&](const CommissionInput& input) { return input.path == given.file; };
+        if (std::none_of(clinic_.inputs.begin(), clinic_.inputs.end(), is_this)) {
+            clinic_.inputs.push_back({given.file, hash_file(path)});
+        }
+        if (given.numbers.empty()) {
+            given.numbers.resize(scans.size());
+            std::iota(given.numbers.begin(), given.numbers.end(), 1);
+        }
+        const std::string name = text_of(path.filename());
+        std::size_t skipped = 0;
+        for (const std::size_t number : given.numbers) {
+            if (number > scans.size()) refuse("{}: has no scan {}, only {}", given.file, number, scans.size());
+            FileScan& file_scan = scans[number - 1];
+            override_scan(file_scan, given);
+            const BeamKind own = beam_of_scan(file_scan, kind);
+            if (given.skips_others && (own != kind || !file_scan.not_modelled.empty())) {
+                ++skipped;
+                continue;
+            }
+            const std::string source = fmt::format("{}, scan {}", name, number);
+            std::vector<std::string> warnings;
+            within(source, [&] {
+                if (own != kind) {
+                    refuse(
+                        "is of {}, not of {}; give \"skip_other_beams\", or correct its \"energy\" or \"filter_free\"",
+                        name_of(own), name_of(kind));
+                }
+                if (beam.scans.size() == max_scans) refuse("passes the limit of {} scans for a beam", max_scans);
+                check_machine(beam, file_scan.machine, name);
+                beam.scans.push_back(
+                    prepared_scan(file_scan, kind, beam.collimators.isocentre_mm, given.corrections, warnings));
+            });
+            beam.scans.back().source = source;
+            beam.scans.back().is_held_out = given.is_held_out;
+            for (const std::string& warning : warnings) beam.warnings.push_back(fmt::format("{}, {}", source, warning));
+        }
+        if (skipped == given.numbers.size()) refuse("{}: holds no open scan of {}", given.file, name_of(kind));
+        if (skipped > 0)
+            beam.warnings.push_back(fmt::format("{}: {} scans of other beams were left out.", name, skipped));
+        const auto lacks_detector = [&](std::size_t number) { return !scans[number - 1].detector_mm; };
+        if (std::any_of(given.numbers.begin(), given.numbers.end(), lacks_detector)) {
+            beam.warnings.push_back(name +
+                                    " does not give its detector's size (\"detector_mm\"), so it is taken as a point.");
+        }
+    });
+}
+
+void ScanFiles::check_machine(BeamMeasurements& beam, const std::string& name, const std::string& file) {
+    const auto is_same = [&](const std::string& other) {
+        return plain_machine_name(other, false) == plain_machine_name(name, false);
+    };
+    if (name.empty() || std::any_of(machines_.begin(), machines_.end(), is_same)) return;
+    machines_.push_back(name);
+    const std::vector<std::string>& others = clinic_.machine.other_names;
+    if (machines_.size() == 1 || is_same(clinic_.machine.name) || std::any_of(others.begin(), others.end(), is_same)) {
+        return;
+    }
+    if (plain_machine_name(name, true) != plain_machine_name(machines_[0], true)) {
+        refuse(
+            "is of the machine \"{}\", but earlier scans are of \"{}\"; if they are one, list both in \"other_names\"",
+            name, machines_[0]);
+    }
+    beam.warnings.push_back(
+        fmt::format("{} names the machine \"{}\", and earlier scans \"{}\".", file, name, machines_[0]));
+}
+
+void hold_out(BeamMeasurements& beam, const Node& node) {
+    node.allow_only({"fields_mm", "depths_mm"});
+    const auto mark = [](auto& list, const auto& matches) {
+        bool is_found = false;
+        for (auto& item : list) {
+            if (matches(item)) item.is_held_out = is_found = true;
+        }
+        return is_found;
+    };
+    for (const Node& key : node.has("fields_mm") ? node.at("fields_mm").items() : std::vector<Node>{}) {
+        const auto has_field = [sides = read_sides(key)](const auto& item) { return item.field.size_mm == sides; };
+        const bool has_factor = mark(beam.output_factors, has_field);
+        if (!mark(beam.scans, has_field) && !has_factor) key.refuse("nothing was measured in this field");
+    }
+    for (const Node& key : node.has("depths_mm") ? node.at("depths_mm").items() : std::vector<Node>{}) {
+        const auto has_depth = [depth_mm = key.number()](const Scan& scan) {
+            return scan.kind != ScanKind::depth_dose && std::abs(scan.points_mm[0][2] - depth_mm) <= 0.5;
+        };
+        if (!mark(beam.scans, has_depth)) key.refuse("no profile was measured at this depth");
+    }
+}
+
+}  // namespace bitdose::clinic
