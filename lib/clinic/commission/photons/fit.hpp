@@ -1,13 +1,17 @@
-// Fitting the model of one photon beam.
+// Fitting the model of one photon beam. docs/photon-fit.md describes the method.
 #pragma once
 
 #include "clinic/commission/beam_fit.hpp"
 #include "clinic/commission/measurements.hpp"
+#include "clinic/commission/photons/pencil_kernels.hpp"
 #include "clinic/commission/tank.hpp"
 
 namespace bitdose::clinic {
 
 /// Uses nothing that is held out.
 BeamFit fit_photon_beam(const Tank& tank, const BeamMeasurements& measured);
+
+/// The same with kernels at hand; it does not run the engine.
+BeamFit fit_photon_beam_with(const PencilKernels& kernels, const BeamMeasurements& measured);
 
 }  // namespace bitdose::clinic

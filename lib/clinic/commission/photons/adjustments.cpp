@@ -1,0 +1,252 @@
+#include "clinic/commission/photons/adjustments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "bitdose/source.h"
+#include "clinic/base/failure.hpp"
+#include "clinic/commission/photons/interpolation.hpp"
+#include "model/portable_math.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+/// Close together near the axis, where filters have their tip, and where the primary collimator cuts the corners.
+constexpr std::array<double, 27> fluence_knots_mm{0,   10,  20,  30,  45,  60,  75,  90,  105, 120, 135, 150, 165, 180,
+                                                  195, 210, 220, 230, 235, 240, 245, 250, 255, 260, 270, 280, 300};
+constexpr double uncut_radius_mm = 210;
+constexpr std::array collimator_axis_names{"X", "Y"};
+
+bool emits_photons(const Emitter& emitter) { return emitter.particle == BITDOSE_PHOTON; }
+
+double bin_middle_mev(const Spectrum& spectrum, std::size_t bin) {
+    return (spectrum.edges_mev[bin] + spectrum.edges_mev[bin + 1]) / 2;
+}
+
+double spectrum_mean_mev(const Spectrum& spectrum) {
+    if (spectrum.weights.empty()) return spectrum.energy_mev;
+    double sum_mev = 0;
+    for (std::size_t bin = 0; bin < spectrum.weights.size(); ++bin) {
+        sum_mev += spectrum.weights[bin] * bin_middle_mev(spectrum, bin);
+    }
+    return sum_mev / std::accumulate(spectrum.weights.begin(), spectrum.weights.end(), 0.0);
+}
+
+void stretch_spectrum(Spectrum& spectrum, double factor) {
+    spectrum.energy_mev *= factor;
+    for (double& edge_mev : spectrum.edges_mev) edge_mev *= factor;
+}
+
+/// Multiplies each photon spectrum by the exponential of a function of the energy.
+void reweight_photons(BeamModel& model, const std::function<double(double)>& exponent) {
+    for (Emitter& emitter : model.emitters) {
+        if (!emits_photons(emitter)) continue;
+        std::vector<double>& weights = emitter.spectrum.weights;
+        for (std::size_t bin = 0; bin < weights.size(); ++bin) {
+            weights[bin] *= portable::exp(exponent(bin_middle_mev(emitter.spectrum, bin)));
+        }
+        const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+        for (double& weight : weights) weight /= sum;
+    }
+}
+
+/// The same curves, with a point at each knot.
+void add_fluence_knots(Emitter& emitter) {
+    if (emitter.radii_mm.empty()) {
+        emitter.radii_mm = {0, 1000};
+        emitter.relative_fluences = {1, 1};
+    }
+    if (emitter.energy_scales.empty()) emitter.energy_scales.assign(emitter.radii_mm.size(), 1);
+    const Emitter given = emitter;
+    for (const double knot_mm : fluence_knots_mm) {
+        const auto above = std::ranges::lower_bound(emitter.radii_mm, knot_mm);
+        if (above == emitter.radii_mm.end() || *above == knot_mm || emitter.radii_mm.size() == 256) continue;
+        const auto place = above - emitter.radii_mm.begin();
+        emitter.radii_mm.insert(above, knot_mm);
+        emitter.relative_fluences.insert(emitter.relative_fluences.begin() + place,
+                                         on_polyline(given.radii_mm, given.relative_fluences, knot_mm));
+        emitter.energy_scales.insert(emitter.energy_scales.begin() + place,
+                                     on_polyline(given.radii_mm, given.energy_scales, knot_mm));
+    }
+}
+
+/// Rises from 0 to 1 between two radii, as this power, and is level outside them.
+struct RadialRamp {
+    double from_mm = 0;
+    double to_mm = 0;
+    bool is_quadratic = false;
+
+    void multiply(std::vector<double>& values, const std::vector<double>& radii_mm, double change) const {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const double rise = std::clamp((radii_mm[i] - from_mm) / (to_mm - from_mm), 0.0, 1.0);
+            values[i] *= portable::exp(change * (is_quadratic ? rise * rise : rise));
+        }
+    }
+};
+
+}  // namespace
+
+ModelAdjustments::ModelAdjustments(const BeamMeasurements& measured)
+    : start_(measured.start), coverage_(photon_coverage(measured)) {
+    primary_ = std::ranges::find_if(start_.emitters, emits_photons) - start_.emitters.begin();
+    if (primary_ == start_.emitters.size()) refuse("the starting model emits no photons");
+    add_fluence_knots(start_.emitters[primary_]);
+    add_spectrum();
+    add_spot_and_edges(measured);
+    add_radial_fluence();
+    add_softening();
+    for (std::size_t index = 0; index < start_.emitters.size(); ++index) {
+        if (index != primary_) add_secondary(index);
+    }
+    add_backscatter(measured.collimators);
+}
+
+BeamModel ModelAdjustments::adjusted(const std::vector<double>& changes) const {
+    BeamModel model = start_;
+    for (std::size_t i = 0; i < changes.size(); ++i) {
+        if (changes[i] != 0) adjustments_[i].apply(model, changes[i]);
+    }
+    Emitter& primary = model.emitters[primary_];
+    for (double& fluence : primary.relative_fluences) fluence = std::min(fluence, 10.0);
+    for (double& scale : primary.energy_scales) scale = std::clamp(scale, 0.1, 1.5);
+    return model;
+}
+
+void ModelAdjustments::add_spectrum() {
+    const bool is_fitted = coverage_.has_depth_dose;
+    const double mean_mev = spectrum_mean_mev(start_.emitters[primary_].spectrum);
+    const auto tilt = [=](BeamModel& model, double change) {
+        reweight_photons(model, [=](double mev) { return change * portable::log(mev / mean_mev); });
+    };
+    const auto widen = [=](BeamModel& model, double change) {
+        reweight_photons(model, [=](double mev) { return change * (mev / mean_mev - portable::log(mev / mean_mev)); });
+    };
+    const auto stretch = [](BeamModel& model, double change) {
+        for (Emitter& emitter : model.emitters) stretch_spectrum(emitter.spectrum, portable::exp(change));
+    };
+    const auto mean = [i = primary_](const BeamModel& model) { return spectrum_mean_mev(model.emitters[i].spectrum); };
+    const auto highest = [i = primary_](const BeamModel& model) {
+        const Spectrum& spectrum = model.emitters[i].spectrum;
+        return spectrum.weights.empty() ? spectrum.energy_mev : spectrum.edges_mev.back();
+    };
+    adjustments_.push_back({"Mean energy of the primary photons", "MeV", 0.25, 1.5, is_fitted, tilt, mean});
+    adjustments_.push_back({"", "", 0.25, 1.5, is_fitted, widen, {}});
+    adjustments_.push_back({"Highest energy", "MeV", 0.04, 0.2, is_fitted, stretch, highest});
+}
+
+void ModelAdjustments::add_spot_and_edges(const BeamMeasurements& measured) {
+    const Collimators& collimators = measured.collimators;
+    const std::array has_jaws{collimators.has_x_jaws, collimators.has_y_jaws};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        adjustments_.push_back(
+            {fmt::format("Spot's sigma along {}", collimator_axis_names[axis]), "mm", 0.3, 1.6,
+             coverage_.has_edges[axis],
+             [axis, i = primary_](BeamModel& model, double change) {
+                 model.emitters[i].sigma_mm[axis] *= portable::exp(change);
+             },
+             [axis, i = primary_](const BeamModel& model) { return model.emitters[i].sigma_mm[axis]; }});
+        if (!has_jaws[axis]) continue;
+        adjustments_.push_back({fmt::format("Offset of the {} jaws", collimator_axis_names[axis]), "mm", 0.5, 3,
+                                coverage_.has_edges[axis],
+                                [axis](BeamModel& model, double change) { model.jaw_offsets_mm[axis] += change; },
+                                [axis](const BeamModel& model) { return model.jaw_offsets_mm[axis]; }});
+    }
+    if (collimators.layers.empty()) return;
+    adjustments_.push_back({"Density of the leaves", "g/cm3", 0.1, 0.3, coverage_.has_transmission,
+                            [](BeamModel& model, double change) { model.leaf_density_g_cm3 *= portable::exp(change); },
+                            [](const BeamModel& model) { return model.leaf_density_g_cm3; }});
+    // Behind a jaw at the same place, a profile cannot show where the leaves stand.
+    adjustments_.push_back({"Offset of the leaves", "mm", 0.5, 2,
+                            coverage_.has_gaps || (coverage_.has_edges[0] && !collimators.has_x_jaws),
+                            [](BeamModel& model, double change) { model.leaf_offset_mm += change; },
+                            [](const BeamModel& model) { return model.leaf_offset_mm; }});
+}
+
+// Two broad terms, and a random walk from knot to knot for the detail. Beyond the measurements, the starting curve goes
+// on from where they end.
+void ModelAdjustments::add_radial_fluence() {
+    const auto ramp_of = [i = primary_](RadialRamp ramp) {
+        return [i, ramp](BeamModel& model, double change) {
+            ramp.multiply(model.emitters[i].relative_fluences, model.emitters[i].radii_mm, change);
+        };
+    };
+    const double reach_mm = std::min(coverage_.radius_mm, uncut_radius_mm);
+    if (reach_mm > 0) {
+        adjustments_.push_back({"", "", 0.0005 * reach_mm, 1, true, ramp_of({0, reach_mm, false}), {}});
+        adjustments_.push_back({"", "", 0.0005 * reach_mm, 1, true, ramp_of({0, reach_mm, true}), {}});
+    }
+    for (std::size_t knot = 1; knot < fluence_knots_mm.size(); ++knot) {
+        const double from_mm = fluence_knots_mm[knot - 1];
+        const double to_mm = fluence_knots_mm[knot];
+        if ((from_mm + to_mm) / 2 > coverage_.radius_mm) break;
+        const auto fluence = [i = primary_, to_mm](const BeamModel& model) {
+            return on_polyline(model.emitters[i].radii_mm, model.emitters[i].relative_fluences, to_mm);
+        };
+        adjustments_.push_back({fmt::format("Relative fluence at {} mm from the axis", to_mm), "",
+                                to_mm > uncut_radius_mm ? 0.3 : 0.005, 3, true, ramp_of({from_mm, to_mm}), fluence});
+    }
+}
+
+void ModelAdjustments::add_softening() {
+    constexpr double least_radius_mm = 40;
+    const bool is_fitted = coverage_.softening_radius_mm > least_radius_mm;
+    const double reach_mm = is_fitted ? std::min(coverage_.softening_radius_mm, uncut_radius_mm) : 200;
+    for (const bool is_quadratic : {false, true}) {
+        // The energy fluence stays as it is.
+        const auto soften = [i = primary_, ramp = RadialRamp{0, reach_mm, is_quadratic}](BeamModel& model,
+                                                                                         double change) {
+            Emitter& primary = model.emitters[i];
+            ramp.multiply(primary.energy_scales, primary.radii_mm, change);
+            ramp.multiply(primary.relative_fluences, primary.radii_mm, -change);
+        };
+        const double radius_mm = std::round(is_quadratic ? reach_mm : reach_mm / 2);
+        const auto scale = [i = primary_, radius_mm](const BeamModel& model) {
+            return on_polyline(model.emitters[i].radii_mm, model.emitters[i].energy_scales, radius_mm);
+        };
+        adjustments_.push_back({fmt::format("Energy scale at {} mm from the axis", radius_mm), "", 0.0004 * reach_mm,
+                                0.6, is_fitted, soften, scale});
+    }
+}
+
+void ModelAdjustments::add_secondary(std::size_t index) {
+    const std::string& name = start_.emitters[index].name;
+    const bool is_photon = emits_photons(start_.emitters[index]);
+    const bool has_tails = coverage_.has_edges[0] || coverage_.has_edges[1];
+    const bool is_fitted = is_photon ? has_tails || coverage_.has_output_factors : coverage_.has_build_up;
+    adjustments_.push_back(
+        {fmt::format("Emitter \"{}\": fluence over the primary's", name), "%", is_photon ? 0.3 : 0.5, 3, is_fitted,
+         [index](BeamModel& model, double change) {
+             model.emitters[index].fluence_per_mm2_mu *= portable::exp(change);
+         },
+         [index, i = primary_](const BeamModel& model) {
+             return 100 * model.emitters[index].fluence_per_mm2_mu / model.emitters[i].fluence_per_mm2_mu;
+         }});
+    adjustments_.push_back({fmt::format("Emitter \"{}\": sigma", name), "mm", 0.15, 1, is_fitted,
+                            [index](BeamModel& model, double change) {
+                                for (double& sigma_mm : model.emitters[index].sigma_mm)
+                                    sigma_mm *= portable::exp(change);
+                            },
+                            [index](const BeamModel& model) { return model.emitters[index].sigma_mm[0]; }});
+    adjustments_.push_back(
+        {fmt::format("Emitter \"{}\": mean energy", name), "MeV", is_photon ? 0.08 : 0.15, 0.6,
+         is_fitted && coverage_.has_depth_dose,
+         [index](BeamModel& model, double change) {
+             stretch_spectrum(model.emitters[index].spectrum, portable::exp(change));
+         },
+         [index](const BeamModel& model) { return spectrum_mean_mev(model.emitters[index].spectrum); }});
+}
+
+void ModelAdjustments::add_backscatter(const Collimators& collimators) {
+    const std::array has_jaws{collimators.has_x_jaws, collimators.has_y_jaws};
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        if (!has_jaws[axis]) continue;
+        adjustments_.push_back({fmt::format("Monitor backscatter of the {} jaws", collimator_axis_names[axis]),
+                                "% per 100 mm", 2e-5, 2e-4, coverage_.has_output_factors,
+                                [axis](BeamModel& model, double change) { model.backscatter_per_mm[axis] += change; },
+                                [axis](const BeamModel& model) { return 1e4 * model.backscatter_per_mm[axis]; }});
+    }
+}
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,65 @@
+#include "clinic/commission/photons/coverage.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+namespace bitdose::clinic {
+namespace {
+
+struct ProfileReach {
+    double depth_mm = 0;
+    double radius_mm = 0;
+};
+
+/// Also notes the edges that the profile crosses.
+ProfileReach profile_reach(const Scan& scan, double isocentre_mm, std::array<bool, 2>& has_edges) {
+    ProfileReach reach{scan.points_mm.front()[2]};
+    for (const Vector& point_mm : scan.points_mm) {
+        const double projection = isocentre_mm / (scan.field.ssd_mm + point_mm[2]);
+        const std::array at_mm{std::abs(point_mm[0]) * projection, std::abs(point_mm[1]) * projection};
+        bool is_inside = true;
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            if (at_mm[axis] <= scan.field.size_mm[axis] / 2) continue;
+            has_edges[axis] = true;
+            is_inside = false;
+        }
+        if (is_inside)
+            reach.radius_mm = std::max(reach.radius_mm, std::sqrt(at_mm[0] * at_mm[0] + at_mm[1] * at_mm[1]));
+    }
+    return reach;
+}
+
+}  // namespace
+
+PhotonCoverage photon_coverage(const BeamMeasurements& measured) {
+    constexpr double telling_depths_mm = 80;
+    PhotonCoverage coverage;
+    std::vector<ProfileReach> reaches;
+    for (const Scan& scan : measured.scans) {
+        if (scan.is_held_out || scan.points_mm.size() < 2) continue;
+        if (scan.kind != ScanKind::depth_dose) {
+            reaches.push_back(profile_reach(scan, measured.collimators.isocentre_mm, coverage.has_edges));
+            continue;
+        }
+        coverage.has_depth_dose |= scan.points_mm.back()[2] - scan.points_mm.front()[2] >= telling_depths_mm;
+        coverage.has_build_up |= scan.points_mm.front()[2] < 8;
+    }
+    for (const ProfileReach& reach : reaches) {
+        coverage.radius_mm = std::max(coverage.radius_mm, reach.radius_mm);
+        for (const ProfileReach& other : reaches) {
+            if (other.depth_mm < reach.depth_mm + telling_depths_mm) continue;
+            coverage.softening_radius_mm =
+                std::max(coverage.softening_radius_mm, std::min(reach.radius_mm, other.radius_mm));
+        }
+    }
+    coverage.has_output_factors = std::ranges::any_of(measured.output_factors, [](const OutputFactor& output) {
+        return !output.is_held_out && output.field != output.reference;
+    });
+    const bool has_leaves = !measured.collimators.layers.empty();
+    coverage.has_transmission = has_leaves && measured.leaf_transmission.has_value();
+    coverage.has_gaps = has_leaves && !measured.sweeping_gaps.empty();
+    return coverage;
+}
+
+}  // namespace bitdose::clinic

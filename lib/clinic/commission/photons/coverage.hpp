@@ -1,0 +1,24 @@
+// What a beam's measurements can tell about its model.
+#pragma once
+
+#include <array>
+
+#include "clinic/commission/measurements.hpp"
+
+namespace bitdose::clinic {
+
+struct PhotonCoverage {
+    bool has_depth_dose = false;
+    bool has_build_up = false;
+    std::array<bool, 2> has_edges{};  ///< a profile crosses the field's edge along X, along Y
+    double radius_mm = 0;             ///< how far off the axis profiles reach within their fields; projected
+    double softening_radius_mm = 0;   ///< how far they do so at depths that differ enough to show the energy
+    bool has_output_factors = false;
+    bool has_transmission = false;
+    bool has_gaps = false;
+};
+
+/// Of the measurements that are not held out.
+PhotonCoverage photon_coverage(const BeamMeasurements& measured);
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,98 @@
+#include "clinic/commission/photons/leaf_attenuation.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "bitdose/linac.h"
+#include "clinic/base/engine_calls.hpp"
+#include "model/portable_math.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+/// Slice i of a tip ends (i x tip_root_step)^2 mm behind it, since the path grows as the root of that depth.
+constexpr std::size_t tip_slice_count = 48;
+constexpr double tip_root_step = 0.15;
+/// The slices at which the staircase's steps end.
+constexpr std::array<std::size_t, 5> tip_step_ends{3, 7, 13, 24, tip_slice_count};
+/// So low that no transmission underflows.
+constexpr double probing_density_g_cm3 = 1;
+
+std::vector<double> log_transmissions(const LeafLayer& layer, double isocentre_mm, double energy_mev,
+                                      const std::vector<double>& behind_mm) {
+    auto leaves = initial(bitdose_leaves_init);
+    leaves.pair_count = layer.boundaries_mm.size() - 1;
+    leaves.boundaries_mm = layer.boundaries_mm.data();
+    leaves.distance_mm = layer.distance_mm;
+    leaves.height_mm = layer.height_mm;
+    leaves.tip_radius_mm = layer.tip_radius_mm;
+    leaves.density_g_cm3 = probing_density_g_cm3;
+    std::vector<double> shares(behind_mm.size());
+    call_engine(bitdose_leaves_transmission, shares.data(), &leaves, isocentre_mm, energy_mev, behind_mm.size(),
+                behind_mm.data());
+    for (double& share : shares) share = portable::log(std::max(share, 1e-30)) / probing_density_g_cm3;
+    return shares;
+}
+
+}  // namespace
+
+LeafAttenuation::LeafAttenuation(const Collimators& collimators, const std::vector<double>& energies_mev) {
+    for (std::size_t i = 0; i < tip_slice_count; ++i) {
+        const double root = (static_cast<double>(i) + 0.5) * tip_root_step;
+        behind_mm_.push_back(root * root);
+        widths_mm_.push_back(2 * root * tip_root_step);
+    }
+    for (const LeafLayer& leaves : collimators.layers) {
+        const std::size_t middle = leaves.boundaries_mm.size() / 2;
+        const double width_mm = leaves.boundaries_mm[middle] - leaves.boundaries_mm[middle - 1];
+        Layer& layer = layers_.emplace_back(Layer{leaves.side_mm / width_mm, leaves.side_share, {}});
+        for (const double energy_mev : energies_mev) {
+            layer.logs.push_back(log_transmissions(leaves, collimators.isocentre_mm, energy_mev, behind_mm_));
+        }
+    }
+}
+
+double LeafAttenuation::transmission(std::size_t energy, std::size_t depth, double density_g_cm3) const {
+    double share = 1;
+    for (const Layer& layer : layers_) {
+        const double exponent = layer.logs[energy][depth] * density_g_cm3;
+        share *= (1 - layer.side_part) * portable::exp(exponent) +
+                 layer.side_part * portable::exp(2 * layer.side_share * exponent);
+    }
+    return share;
+}
+
+LeafPassage LeafAttenuation::passage(double density_g_cm3, const std::vector<double>& dose_shares) const {
+    LeafPassage passage{{}, std::vector<double>(dose_shares.size()), {}};
+    std::vector<double> edge(tip_slice_count);
+    for (std::size_t energy = 0; energy < dose_shares.size(); ++energy) {
+        passage.closed.push_back(transmission(energy, tip_slice_count - 1, density_g_cm3));
+        for (std::size_t slice = 0; slice < tip_slice_count; ++slice) {
+            const double share = transmission(energy, slice, density_g_cm3);
+            passage.tip_mm[energy] += (share - passage.closed[energy]) * widths_mm_[slice];
+            edge[slice] += dose_shares[energy] * share;
+        }
+    }
+
+    // Each step falls as far as the edge does over its slices, and encloses the same area.
+    double level = 1;
+    double start_mm = 0;
+    std::size_t slice = 0;
+    for (const std::size_t end : tip_step_ends) {
+        const double next_level = end < tip_slice_count ? (edge[end - 1] + edge[end]) / 2 : edge.back();
+        double area_mm = 0;
+        double end_mm = start_mm;
+        for (; slice < end; ++slice) {
+            area_mm += (edge[slice] - next_level) * widths_mm_[slice];
+            end_mm += widths_mm_[slice];
+        }
+        const double fall = level - next_level;
+        passage.steps.push_back({start_mm + (fall > 1e-6 ? area_mm / fall : 0), fall});
+        level = next_level;
+        start_mm = end_mm;
+    }
+    passage.steps.push_back({1000, level});
+    return passage;
+}
+
+}  // namespace bitdose::clinic

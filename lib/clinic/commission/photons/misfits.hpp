@@ -1,0 +1,31 @@
+// How far a photon model is from the measurements, in units of what each may be trusted to.
+#pragma once
+
+#include <vector>
+
+#include "clinic/commission/photons/pencil_dose.hpp"
+
+namespace bitdose::clinic {
+
+/// Leaves out all that is held out. It refers to its argument.
+class PhotonMisfits {
+public:
+    explicit PhotonMisfits(const BeamMeasurements& measured);
+
+    [[nodiscard]] std::vector<double> of(const PencilDose& dose) const;
+
+private:
+    struct Curve {
+        Scan scan;  ///< the points that count
+        std::vector<double> tolerances;
+        double weight = 1;
+    };
+
+    static Curve thinned(const Scan& scan);
+    static void add_curve(std::vector<double>& misfits, const Curve& curve, const std::vector<double>& computed);
+
+    const BeamMeasurements& measured_;
+    std::vector<Curve> curves_;
+};
+
+}  // namespace bitdose::clinic
