@@ -111,6 +111,7 @@ BeamModel ModelAdjustments::adjusted(const std::vector<double>& changes) const {
     Emitter& primary = model.emitters[primary_];
     for (double& fluence : primary.relative_fluences) fluence = std::min(fluence, 10.0);
     for (double& scale : primary.energy_scales) scale = std::clamp(scale, 0.1, 1.5);
+    model.leaf_density_g_cm3 = std::clamp(model.leaf_density_g_cm3, 5.0, 25.0);
     return model;
 }
 

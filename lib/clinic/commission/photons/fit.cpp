@@ -38,7 +38,7 @@ BeamFit fit_photon_beam(const Tank& tank, const BeamMeasurements& measured) {
 
 BeamFit fit_photon_beam_with(const PencilKernels& kernels, const BeamMeasurements& measured) {
     const PencilTank tank(kernels, measured.collimators, measured.shaping);
-    const PhotonMisfits misfits(measured);
+    const PhotonMisfits misfits(measured, PencilDose(tank, measured.start));
     const ModelAdjustments adjustments(measured);
 
     std::vector<FitParameter> parameters;

@@ -15,8 +15,8 @@ constexpr std::size_t tip_slice_count = 48;
 constexpr double tip_root_step = 0.15;
 /// The slices at which the staircase's steps end.
 constexpr std::array<std::size_t, 5> tip_step_ends{3, 7, 13, 24, tip_slice_count};
-/// So low that no transmission underflows.
-constexpr double probing_density_g_cm3 = 1;
+/// The lowest that the engine takes, so that few transmissions underflow.
+constexpr double probing_density_g_cm3 = 5;
 
 std::vector<double> log_transmissions(const LeafLayer& layer, double isocentre_mm, double energy_mev,
                                       const std::vector<double>& behind_mm) {

@@ -28,12 +28,40 @@ double output_factor_tolerance(const TankField& field) {
     return 0.001 * smallness * smallness;
 }
 
+double output_factor_of(const PencilDose& dose, const OutputFactor& output) {
+    return dose.on_axis(output.field, output.depth_mm) / dose.on_axis(output.reference, output.depth_mm);
+}
+
 }  // namespace
 
-PhotonMisfits::PhotonMisfits(const BeamMeasurements& measured) : measured_(measured) {
+PhotonMisfits::PhotonMisfits(const BeamMeasurements& measured, const PencilDose& start) : measured_(measured) {
     for (const Scan& scan : measured.scans) {
         if (scan.is_held_out || scan.points_mm.size() < 2) continue;
         if (Curve curve = thinned(scan); curve.tolerances.size() > 1) curves_.push_back(std::move(curve));
+    }
+    for (const OutputFactor& output : measured.output_factors) {
+        if (!output.is_held_out) outputs_.push_back({output, output_factor_tolerance(output.field)});
+    }
+    keep_unmeasured_outputs(start);
+}
+
+// Else the tails of a few profiles would decide the output of all fields.
+void PhotonMisfits::keep_unmeasured_outputs(const PencilDose& start) {
+    constexpr double tolerance = 0.003;
+    const double ssd_mm = measured_.collimators.isocentre_mm - 100;
+    const TankField reference{{100, 100}, ssd_mm};
+    double smallest_mm = 100;
+    double largest_mm = 100;
+    for (const Output& output : outputs_) {
+        smallest_mm = std::min(smallest_mm, std::ranges::min(output.reading.field.size_mm));
+        largest_mm = std::max(largest_mm, std::ranges::min(output.reading.field.size_mm));
+    }
+    for (const double side_mm : {30.0, 50.0, 150.0, 200.0, 280.0, 400.0}) {
+        const bool is_measured = side_mm >= smallest_mm && side_mm <= largest_mm;
+        if (is_measured || side_mm > std::ranges::min(measured_.collimators.largest_field_mm)) continue;
+        OutputFactor kept{{{side_mm, side_mm}, ssd_mm}, reference, 100};
+        kept.factor = output_factor_of(start, kept);
+        outputs_.push_back({kept, tolerance});
     }
 }
 
@@ -89,11 +117,8 @@ void PhotonMisfits::add_curve(std::vector<double>& misfits, const Curve& curve, 
 std::vector<double> PhotonMisfits::of(const PencilDose& dose) const {
     std::vector<double> misfits;
     for (const Curve& curve : curves_) add_curve(misfits, curve, dose.curve(curve.scan));
-    for (const OutputFactor& output : measured_.output_factors) {
-        if (output.is_held_out) continue;
-        const double factor =
-            dose.on_axis(output.field, output.depth_mm) / dose.on_axis(output.reference, output.depth_mm);
-        misfits.push_back((factor / output.factor - 1) / output_factor_tolerance(output.field));
+    for (const auto& [reading, tolerance] : outputs_) {
+        misfits.push_back((output_factor_of(dose, reading) / reading.factor - 1) / tolerance);
     }
     if (measured_.collimators.layers.empty()) return misfits;
     // Each reading is trusted to 0.1%, and to a few micrometres of gap.

@@ -7,10 +7,11 @@
 
 namespace bitdose::clinic {
 
-/// Leaves out all that is held out. It refers to its argument.
+/// Leaves out all that is held out. Beyond the measured output factors, those of the starting model count, loosely. It
+/// refers to `measured`.
 class PhotonMisfits {
 public:
-    explicit PhotonMisfits(const BeamMeasurements& measured);
+    PhotonMisfits(const BeamMeasurements& measured, const PencilDose& start);
 
     [[nodiscard]] std::vector<double> of(const PencilDose& dose) const;
 
@@ -21,11 +22,18 @@ private:
         double weight = 1;
     };
 
+    struct Output {
+        OutputFactor reading;
+        double tolerance = 0;
+    };
+
+    void keep_unmeasured_outputs(const PencilDose& start);
     static Curve thinned(const Scan& scan);
     static void add_curve(std::vector<double>& misfits, const Curve& curve, const std::vector<double>& computed);
 
     const BeamMeasurements& measured_;
     std::vector<Curve> curves_;
+    std::vector<Output> outputs_;
 };
 
 }  // namespace bitdose::clinic

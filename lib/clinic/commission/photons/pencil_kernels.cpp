@@ -18,7 +18,7 @@ constexpr std::array pencil_half_sides_mm{0.5,  1.5,  2.5,  3.5,  5.0,   7.0,   
                                           28.0, 40.0, 56.0, 80.0, 112.0, 160.0, 224.0, 300.0, 400.0};
 constexpr std::size_t pencil_square_count = pencil_half_sides_mm.size();
 constexpr double pencil_tank_depth_mm = 560;
-constexpr double pencil_photon_histories = 5e7;    // in all
+constexpr double pencil_photon_histories = 3e7;    // in all
 constexpr double pencil_electron_histories = 3e4;  // for each energy
 constexpr std::uint64_t pencil_first_stream = 7000;
 
