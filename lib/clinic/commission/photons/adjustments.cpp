@@ -244,7 +244,7 @@ void ModelAdjustments::add_backscatter(const Collimators& collimators) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
         if (!has_jaws[axis]) continue;
         adjustments_.push_back({fmt::format("Monitor backscatter of the {} jaws", collimator_axis_names[axis]),
-                                "% per 100 mm", 2e-5, 2e-4, coverage_.has_output_factors,
+                                "% per 100 mm", 7e-6, 2e-4, coverage_.has_output_factors,
                                 [axis](BeamModel& model, double change) { model.backscatter_per_mm[axis] += change; },
                                 [axis](const BeamModel& model) { return 1e4 * model.backscatter_per_mm[axis]; }});
     }

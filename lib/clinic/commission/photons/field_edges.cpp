@@ -37,9 +37,10 @@ FieldStops field_stops(const Machine& machine, const BeamModel& model, const Tan
         with_leaves_for_missing_jaws(machine, rectangular_field(machine, field.size_mm, field.ssd_mm, edges));
     FieldStops stops;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        if (!(axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws)) continue;
-        stops[axis].push_back(
-            {collimators.jaw_distances_mm[axis], field.size_mm[axis] / 2 + model.jaw_offsets_mm[axis]});
+        const bool has_jaws = axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws;
+        const double largest_mm = collimators.largest_field_mm[axis];
+        const double side_mm = has_jaws ? std::min(field.size_mm[axis], largest_mm) : largest_mm;
+        stops[axis].push_back({collimators.jaw_distances_mm[axis], side_mm / 2 + model.jaw_offsets_mm[axis]});
     }
     std::span<const double> banks_mm = delivery.points.front().leaves_mm;
     for (std::size_t layer = 0; layer < delivery.leaf_boundaries_mm.size(); ++layer) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "bitdose/linac.h"
 #include "clinic/base/engine_calls.hpp"
+#include "clinic/machine/head.hpp"
 #include "model/portable_math.hpp"
 
 namespace bitdose::clinic {
@@ -20,12 +20,7 @@ constexpr double probing_density_g_cm3 = 5;
 
 std::vector<double> log_transmissions(const LeafLayer& layer, double isocentre_mm, double energy_mev,
                                       const std::vector<double>& behind_mm) {
-    auto leaves = initial(bitdose_leaves_init);
-    leaves.pair_count = layer.boundaries_mm.size() - 1;
-    leaves.boundaries_mm = layer.boundaries_mm.data();
-    leaves.distance_mm = layer.distance_mm;
-    leaves.height_mm = layer.height_mm;
-    leaves.tip_radius_mm = layer.tip_radius_mm;
+    bitdose_leaves leaves = view_of(layer, BeamModel{});
     leaves.density_g_cm3 = probing_density_g_cm3;
     std::vector<double> shares(behind_mm.size());
     call_engine(bitdose_leaves_transmission, shares.data(), &leaves, isocentre_mm, energy_mev, behind_mm.size(),

@@ -85,7 +85,7 @@ double PencilDose::leaf_ratio(const LeafReading& reading) const {
     };
 
     FieldStops stops = field_stops(tank_.machine, model_, reading.field, Shaping::jaws);
-    if (!collimators.has_x_jaws) stops[0].clear();
+    std::erase_if(stops[0], [](const FieldStop& stop) { return stop.is_leaf; });
     double dose = filtered_dose(stops, passage_.closed, 0);
     if (reading.gap_mm > 0) {
         const double gap_mm = reading.gap_mm + 2 * model_.leaf_offset_mm;
