@@ -1,0 +1,1 @@
+bitdose_add_test(photon_fit SOURCES least_squares_test.cpp photon_fit_test.cpp LIBRARIES bitdose_clinic_parts)
