@@ -61,10 +61,7 @@ std::vector<double> PencilDose::curve(const Scan& scan) const {
 }
 
 double PencilDose::on_axis(const TankField& field, double depth_mm) const {
-    Scan point;
-    point.field = field;
-    point.points_mm = {{0, 0, depth_mm}};
-    return curve(point).front();
+    return curve(axis_scan(field, {depth_mm})).front();
 }
 
 // Averaged over the sweep, the leaves are a filter: each ray of the swept strip spends the share gap / travel in the

@@ -8,6 +8,7 @@
 #include "clinic/base/engine_calls.hpp"
 #include "clinic/commission/least_squares.hpp"
 #include "clinic/commission/photons/interpolation.hpp"
+#include "clinic/commission/water_job.hpp"
 #include "model/portable_math.hpp"
 
 namespace bitdose::clinic {
@@ -39,19 +40,8 @@ PencilGrid pencil_grid() {
     return grid;
 }
 
-JobHandle pencil_job(const PencilGrid& faces, std::int32_t particle, double energy_mev) {
-    JobHandle job = create_job();
-    auto water = initial(bitdose_material_init);
-    call_engine(bitdose_material_named, &water, "water");
-    call_engine(bitdose_job_add_material, nullptr, job.get(), &water);
-
-    auto grid = initial(bitdose_grid_init);
-    grid.voxels[0] = grid.voxels[1] = faces.across_mm.size() - 1;
-    grid.voxels[2] = faces.depths_mm.size() - 1;
-    grid.x_edges_mm = grid.y_edges_mm = faces.across_mm.data();
-    grid.z_edges_mm = faces.depths_mm.data();
-    call_engine(bitdose_job_set_grid, job.get(), &grid);
-
+JobHandle pencil_job(const PencilGrid& grid, std::int32_t particle, double energy_mev) {
+    JobHandle job = water_job({Axis{grid.across_mm}, Axis{grid.across_mm}, Axis{grid.depths_mm}});
     auto emission = initial(bitdose_emission_init);
     emission.particle = particle;
     emission.energy_mev = energy_mev;
