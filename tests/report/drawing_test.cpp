@@ -7,7 +7,7 @@
 #include "clinic/report/chart.hpp"
 #include "clinic/report/page.hpp"
 #include "clinic/report/printable.hpp"
-#include "clinic/report/wash.hpp"
+#include "clinic/report/slices.hpp"
 
 using namespace bitdose::clinic;
 using namespace bitdose::clinic::report;
@@ -69,6 +69,7 @@ BOOST_AUTO_TEST_CASE(text_enters_html_only_escaped) {
 BOOST_AUTO_TEST_CASE(ticks_are_round_and_tiny_doses_get_a_power_of_ten) {
     BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-0.32, 0.45}, 5)) == "−0.2 0.0 0.2 0.4 ");
     BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {150, 0}, 4)) == "0 50 100 150 ");
+    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-45, 45}, 3)) == "−40 −20 0 20 40 ");
     const Scale tiny = scale_of({"Dose", "Gy"}, {0, 2.1e-16}, 5);
     BOOST_TEST(tick_labels(tiny) == "0.0 0.5 1.0 1.5 2.0 ");
     BOOST_TEST(tiny.label == "Dose (10⁻¹⁶ Gy)");
@@ -81,6 +82,14 @@ BOOST_AUTO_TEST_CASE(charts_of_nothing_and_of_gaps_are_drawn) {
     chart.series = chart.residuals = {{"gaps", {}, {{0, NAN}, {1, 1e300}, {1, INFINITY}}, {1, NAN, 1}}};
     BOOST_TEST(empty.ends_with("</svg>\n"));
     BOOST_TEST(draw_chart(chart, PictureFormat::svg).size() > empty.size());
+}
+
+BOOST_AUTO_TEST_CASE(a_figure_has_the_same_bytes_each_time) {
+    const SliceFigure figure{{{"Distance", dose_colours({0, 30}, "mm", false), {{distance_plane(0)}}}},
+                             {Range{-20, 20}, Range{0, 10}, Range{-20, 20}}};
+    const std::string first = draw_slices(figure, PictureFormat::svg);
+    BOOST_TEST((draw_slices(figure, PictureFormat::svg) == first));
+    BOOST_TEST(first.find("data:image/png") != std::string::npos);
 }
 
 BOOST_AUTO_TEST_CASE(a_contour_closes_or_ends_at_the_border) {

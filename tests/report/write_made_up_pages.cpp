@@ -15,7 +15,7 @@ namespace {
 const std::string hostile_name =
     "<script>document.title='run'</script><img src=x onerror=\"document.title='run'\">"
     "</style></title>&amp;{}\\ \xff\xc3 " +
-    std::string(150, 'W');
+    std::string(64, 'W');
 
 template <class Value>
 std::vector<float> at_each_voxel(const Geometry& geometry, const Value& value) {

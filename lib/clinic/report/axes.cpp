@@ -48,7 +48,8 @@ Scale scale_of(const Quantity& quantity, Range range, double max_steps) {
     const auto [low, high] = std::minmax(range.from, range.to);
     const int decade = decade_of(std::max(std::abs(low), std::abs(high)));
     const int exponent = decade < -2 || decade > 3 ? decade : 0;
-    const double step = round_step_from(range.length() / std::max(max_steps, 2.0));
+    double step = round_step_from(range.length() / std::max(max_steps, 2.0));
+    if (std::floor(high / step) <= std::ceil(low / step)) step = round_step_from(0.35 * step);
     const int places = std::max(0, exponent - decade_of(step));
 
     Scale scale{range, {}, scale_label(quantity, exponent)};

@@ -44,7 +44,8 @@ struct Scale {
     std::string label;  ///< with the unit, and any power of ten that the ticks leave out
 };
 
-/// With ticks at multiples of 1, 2 or 5 times a power of ten, at most `max_steps` across the range.
+/// With ticks at multiples of 1, 2 or 5 times a power of ten, at most `max_steps` across the range unless that
+/// leaves fewer than two ticks.
 Scale scale_of(const Quantity& quantity, Range range, double max_steps);
 
 /// Two scales over a part of the canvas. `up` runs from the bottom to the top.

@@ -7,6 +7,7 @@
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <map>
 #include <numbers>
 
 #include "clinic/base/failure.hpp"
@@ -119,6 +120,28 @@ std::vector<double> dash_lengths(const Pen& pen) {
     return {};
 }
 
+/// Cairo names an SVG's images by a count over the whole process. Counting within the file makes its bytes the same
+/// whatever else was drawn, on whichever thread. Base64 holds neither of the marks that precede a name.
+std::string with_own_numbering(std::string_view svg) {
+    std::string result;
+    std::map<std::string_view, std::size_t> numbers;
+    const auto next_mark = [&] {
+        return std::find_if(svg.begin(), svg.end(), [](char c) { return c == '"' || c == '#'; });
+    };
+    for (const auto* mark = next_mark(); mark != svg.end(); mark = next_mark()) {
+        result.append(svg.begin(), mark + 1);
+        svg = {mark + 1, svg.end()};
+        for (const std::string_view kind : {"surface", "image"}) {
+            if (!svg.starts_with(kind)) continue;
+            const std::string_view name = svg.substr(0, svg.find_first_not_of("0123456789", kind.size()));
+            if (name == kind) continue;
+            result += fmt::format("{}{}", kind, numbers.try_emplace(name, numbers.size()).first->second);
+            svg.remove_prefix(name.size());
+        }
+    }
+    return result.append(svg);
+}
+
 }  // namespace
 
 double text_width(std::string_view text, const Lettering& lettering) {
@@ -228,7 +251,7 @@ std::string Canvas::finish() {
     }
     cairo_surface_finish(surface);
     check_cairo(cairo_surface_status(surface));
-    return std::move(sheet_->bytes);
+    return sheet_->format == PictureFormat::svg ? with_own_numbering(sheet_->bytes) : std::move(sheet_->bytes);
 }
 
 }  // namespace bitdose::clinic::report

@@ -16,7 +16,7 @@ Range range_of_values(const std::vector<Series>& all) {
 
 Range range_across(const Chart& chart) {
     const double quiet = chart.quiet_share * range_of_values(chart.series).to;
-    Range whole;
+    Range whole = chart.span;
     Range loud;
     for (const Series& series : chart.series) {
         for (const Point& point : series.points) {

@@ -28,6 +28,7 @@ struct Chart {
     Quantity up;
     std::vector<Series> series{};
     std::vector<CurveTag> tags{};
+    Range span{};            ///< shown across, even where it has no points
     double quiet_share = 0;  ///< the ends where all series stay below this share of the greatest value are left out
 
     Quantity residual{};

@@ -128,18 +128,33 @@ Chart curve_chart(const CurveOutcome& curve, const CurveCriteria& criteria) {
                 .residuals = {residual},
                 .residual_limit = criteria.dose_percent,
                 .width = half_page_width,
-                .height = 215};
+                .height = 232};
     if (!failing.points.empty()) chart.series.push_back(failing);
     return chart;
 }
 
+Html curve_pass_rate(const CurveOutcome& curve, const CurveCriteria& criteria) {
+    const char* const look = curve.count.percent() >= criteria.pass_percent ? "passed" : "failed";
+    return markup("<span class='mark {}'>{}</span> of {} points", look, pass_rate_text(curve.count.percent()),
+                  std::to_string(curve.count.points));
+}
+
 PageFigure curve_figure(const CurveOutcome& curve, const CurveCriteria& criteria) {
     const std::string field = field_name(curve.field);
-    const char* const look = curve.count.percent() >= criteria.pass_percent ? "passed" : "failed";
     return {field + ", " + curve.name, [&] { return draw_chart(curve_chart(curve, criteria), PictureFormat::svg); },
-            markup("<b>{}</b><br>{}<br><span class='mark {}'>{}</span> of {} points, <b>{}</b><br><small>{}</small>",
-                   field, curve.name, look, pass_rate_text(curve.count.percent()), std::to_string(curve.count.points),
-                   role_in_fit(curve.is_held_out), curve.source)};
+            markup("<b>{}</b><br>{}, <b>{}</b><br>{} <small>{}</small>", field, curve.name,
+                   role_in_fit(curve.is_held_out), curve_pass_rate(curve, criteria), curve.source)};
+}
+
+/// A beam may pass over all its points while one of its curves does not.
+Html weak_curves_table(const BeamOutcome& beam, const CurveCriteria& criteria) {
+    std::vector<TableCells> rows;
+    for (const CurveOutcome& curve : beam.curves) {
+        if (curve.count.percent() >= criteria.pass_percent) continue;
+        rows.push_back(
+            {field_name(curve.field), curve.name, role_in_fit(curve.is_held_out), curve_pass_rate(curve, criteria)});
+    }
+    return table_of({{"Field"}, {"Curve"}, {"Role", true}, {"Passing", true}}, rows);
 }
 
 Html curve_figures(const BeamOutcome& beam, const CurveCriteria& criteria) {
@@ -158,6 +173,7 @@ Html beam_section(const BeamOutcome& beam, const CurveCriteria& criteria) {
     Html content = calibration_facts(beam);
     content += subsection("Warnings", bullet_list(beam.warnings));
     content += subsection("Untested", bullet_list(beam.untested));
+    content += subsection(fmt::format("Curves under {:g}%", criteria.pass_percent), weak_curves_table(beam, criteria));
     content += subsection("Output factors and leaf readings", readings_table(beam.readings));
     content += subsection("Parameters", parameters_table(beam.parameters));
     content += subsection("Curves", curve_figures(beam, criteria));

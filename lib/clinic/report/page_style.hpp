@@ -51,9 +51,9 @@ th, td { padding: 2.5px 5px; text-align: left; border-bottom: 1px solid #dde1e5 
 th { vertical-align: bottom; background: #f1f3f5; border-bottom-color: #6a737d; overflow-wrap: normal }
 th small { display: block; font-size: 9px; font-weight: 400 }
 .number { text-align: right; white-space: nowrap }
-tr, li, figure, .sign { break-inside: avoid }
+tr, li, figure, .remark, .sign { break-inside: avoid }
 
-.figures { font-size: 0 }
+.figures { font-size: 0; orphans: 1; widows: 1 }
 figure { display: inline-block; max-width: 100%; margin: 0 0 8px; vertical-align: top; font-size: 10px }
 figure img { display: block; max-width: 100% }
 figcaption { width: 0; min-width: 100%; padding: 0 14px 0 46px }

@@ -26,7 +26,7 @@ Pen series_pen(std::size_t index) {
 Pen outline_pen(std::size_t index) {
     constexpr std::array<Colour, 5> colours{0xd55e00, 0xe69f00, 0xcc79a7, 0x56b4e9, 0xf0e442};
     constexpr std::array dashes{Dash::solid, Dash::dashed, Dash::dash_dot};
-    return {colours[index % colours.size()], 1.2, dashes[index % dashes.size()]};
+    return {colours[index % colours.size()], 1, dashes[index % dashes.size()]};
 }
 
 Colour colour_at(ColourMap map, double share) {

@@ -87,6 +87,11 @@ double plotted_maximum(const LabelledDose& dose, const Plot& plot, const PlotCut
 
 }  // namespace
 
+std::string plotted_unit(const Plot& plot, DoseUnit unit) {
+    if (plot.is_relative) return "%";
+    return unit == DoseUnit::unknown ? "as stored" : name_of_unit(unit);
+}
+
 PlotCuts cuts_of(const Plot& plot, bool is_table) {
     PlotCuts cuts;
     cuts.axes = cut_axes(plot, is_table);
@@ -97,7 +102,7 @@ PlotCuts cuts_of(const Plot& plot, bool is_table) {
         cuts.factors.push_back(plot.is_relative ? 100 / plotted_maximum(dose, plot, cuts) : 1);
         if (dose.grid.unit != unit) unit = DoseUnit::unknown;
     }
-    cuts.unit = plot.is_relative ? "%" : unit == DoseUnit::unknown ? "" : name_of_unit(unit);
+    cuts.unit = plotted_unit(plot, unit);
     return cuts;
 }
 

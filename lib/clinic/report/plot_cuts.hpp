@@ -14,8 +14,10 @@ struct PlotCuts {
     Vector point_mm{};
     std::vector<std::size_t> axes;  ///< the line's direction, or the slices' normals
     std::vector<double> factors;    ///< from each dose's unit to the plot's
-    std::string unit;               ///< empty where it is unknown
+    std::string unit;               ///< of all the doses
 };
+
+std::string plotted_unit(const Plot& plot, DoseUnit unit);
 
 /// Refuses cuts that miss one of the doses.
 PlotCuts cuts_of(const Plot& plot, bool is_table);

@@ -32,7 +32,10 @@ Chart plotted_chart(const Plot& plot, const PlotCuts& cuts) {
         .residual = {"Difference", "%"}};
     for (std::size_t index = 0; index < plot.doses.size(); ++index) {
         const LabelledDose& dose = plot.doses[index];
-        LineDose line = plotted_line(plot, cuts, index, dose.grid.geometry[direction]);
+        const Axis& positions = dose.grid.geometry[direction];
+        chart.span.include(positions.edges_mm.front());
+        chart.span.include(positions.edges_mm.back());
+        LineDose line = plotted_line(plot, cuts, index, positions);
         chart.series.push_back({dose.label, series_pen(index), std::move(line.points), std::move(line.sigmas)});
     }
     chart.residuals = differences_from_first(plot, cuts, chart.series.front().points);

@@ -14,14 +14,14 @@ std::string csv_heading(std::string_view quantity, std::string_view label, std::
         if (byte == '"') heading += byte;
         heading += byte == ';' ? ',' : byte;
     }
-    return heading + (unit.empty() ? "\"" : fmt::format(" ({})\"", unit));
+    return heading + fmt::format(" ({})\"", unit);
 }
 
-std::string csv_dose_headings(const Plot& plot, const PlotCuts& cuts) {
+std::string csv_dose_headings(const Plot& plot) {
     std::string headings;
     for (const LabelledDose& dose : plot.doses) {
-        headings += csv_heading("dose", dose.label, cuts.unit);
-        if (!dose.grid.sigmas.empty()) headings += csv_heading("sigma", dose.label, cuts.unit);
+        headings += csv_heading("dose", dose.label, plotted_unit(plot, dose.grid.unit));
+        if (!dose.grid.sigmas.empty()) headings += csv_heading("sigma", dose.label, plotted_unit(plot, dose.grid.unit));
     }
     return headings;
 }
@@ -47,7 +47,7 @@ std::vector<std::string> csv_cells_along(const Plot& plot, const PlotCuts& line_
 std::string csv_of_line(const Plot& plot, const PlotCuts& cuts) {
     const std::size_t direction = cuts.axes.front();
     const auto [first, second] = plane_axes(direction);
-    std::string text = fmt::format("{}_mm{},{}_mm,{}_mm\n", coordinate_names[direction], csv_dose_headings(plot, cuts),
+    std::string text = fmt::format("{}_mm{},{}_mm,{}_mm\n", coordinate_names[direction], csv_dose_headings(plot),
                                    coordinate_names[first], coordinate_names[second]);
     const std::vector<std::string> rows = csv_cells_along(plot, cuts);
     for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -60,7 +60,7 @@ std::string csv_of_line(const Plot& plot, const PlotCuts& cuts) {
 std::string csv_of_slice(const Plot& plot, const PlotCuts& cuts) {
     const Geometry& geometry = plot.doses.front().grid.geometry;
     const auto [across, up] = plane_axes(cuts.axes.front());
-    std::string text = fmt::format("x_mm,y_mm,z_mm{}\n", csv_dose_headings(plot, cuts));
+    std::string text = fmt::format("x_mm,y_mm,z_mm{}\n", csv_dose_headings(plot));
     PlotCuts line = cuts;
     line.axes = {across};
     Vector& at_mm = line.point_mm;

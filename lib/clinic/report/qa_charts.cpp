@@ -57,7 +57,7 @@ Chart histogram_chart(const Findings& findings, std::span<const std::size_t> ind
         const Colour colour = series_pen(i).colour;
         const std::string number = std::to_string(indices[i] + 1);
         const Polyline curve = histogram_curve(structure.computed);
-        chart.series.push_back({number + " " + structure.name, {colour, 1.4}, curve});
+        chart.series.push_back({number + ". " + structure.name, {colour, 1.4}, curve});
         chart.tags.push_back({place_on_histogram(curve, 86 - 12.5 * static_cast<double>(i)), number, colour});
         if (structure.planned)
             chart.series.push_back({"", {colour, 1.1, Dash::dashed}, histogram_curve(*structure.planned)});

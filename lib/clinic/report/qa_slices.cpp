@@ -62,9 +62,10 @@ std::vector<std::size_t> structures_by_interest(const Findings& findings) {
     return order;
 }
 
-/// What every row shows besides its values.
+/// What rows show besides their values.
 struct SliceBackdrop {
-    std::array<Slice, 3> slices;
+    std::array<Slice, 3> of_doses;
+    std::array<Slice, 3> of_comparisons;  ///< with only the targets, in ink, which hides little of them
     std::vector<LegendEntry> legend;
 };
 
@@ -75,27 +76,30 @@ void add_structure_outline(SliceBackdrop& backdrop, const Findings& findings, st
         planes_at_focus(findings, VoxelValue([&](const VoxelIndex& voxel) { return structure.mask.share(voxel); }));
     bool is_seen = false;
     for (std::size_t i = 0; i < 3; ++i) {
-        backdrop.slices[i].outlines.push_back({pen, contours_of(shares[i], 0.5)});
-        is_seen = is_seen || !backdrop.slices[i].outlines.back().lines_mm.empty();
+        const std::vector<Polyline> lines_mm = contours_of(shares[i], 0.5);
+        backdrop.of_doses[i].outlines.push_back({pen, lines_mm});
+        if (structure.is_target) backdrop.of_comparisons[i].outlines.push_back({{ink_colour, 0.1}, lines_mm});
+        is_seen = is_seen || !lines_mm.empty();
     }
-    if (is_seen) backdrop.legend.push_back({fmt::format("{} {}", index + 1, structure.name), pen});
+    if (is_seen) backdrop.legend.push_back({fmt::format("{}. {}", index + 1, structure.name), pen});
 }
 
 SliceBackdrop slice_backdrop(const Findings& findings) {
     SliceBackdrop backdrop;
     if (!findings.densities_g_cm3.empty()) {
         QaPlanes densities = planes_at_focus(findings, findings.densities_g_cm3);
-        for (std::size_t i = 0; i < 3; ++i) backdrop.slices[i].densities = std::move(densities[i]);
+        for (std::size_t i = 0; i < 3; ++i) backdrop.of_doses[i].densities = std::move(densities[i]);
+        backdrop.of_comparisons = backdrop.of_doses;
     }
     for (const std::size_t index : structures_by_interest(findings)) {
         if (backdrop.legend.size() < max_outlined_structures) add_structure_outline(backdrop, findings, index);
     }
-    for (Slice& slice : backdrop.slices) std::reverse(slice.outlines.begin(), slice.outlines.end());
+    for (Slice& slice : backdrop.of_doses) std::reverse(slice.outlines.begin(), slice.outlines.end());
     return backdrop;
 }
 
-SliceRow row_over(const SliceBackdrop& backdrop, std::string title, ColourScale scale, const QaPlanes& values) {
-    SliceRow row{std::move(title), std::move(scale), {backdrop.slices.begin(), backdrop.slices.end()}};
+SliceRow row_over(const std::array<Slice, 3>& backdrop, std::string title, ColourScale scale, const QaPlanes& values) {
+    SliceRow row{std::move(title), std::move(scale), {backdrop.begin(), backdrop.end()}};
     for (std::size_t i = 0; i < 3; ++i) row.slices[i].values = values[i];
     return row;
 }
@@ -118,18 +122,19 @@ std::vector<SliceRow> qa_slice_rows(const Findings& findings, const SliceBackdro
                                     const std::vector<QaPlanes>& doses, double max_gy) {
     const ColourScale dose = dose_colours({0, max_gy}, "Gy", true);
     std::vector<SliceRow> rows;
-    if (findings.planned) rows.push_back(row_over(backdrop, "Planning system", dose, doses.front()));
-    rows.push_back(row_over(backdrop, "bitdose", dose, doses.back()));
+    if (findings.planned) rows.push_back(row_over(backdrop.of_doses, "Planning system", dose, doses.front()));
+    rows.push_back(row_over(backdrop.of_doses, "bitdose", dose, doses.back()));
     if (findings.planned) {
         const ColourScale difference{.map = ColourMap::difference,
                                      .quantity = {"Difference", "%"},
                                      .range = {-difference_reach_percent, difference_reach_percent},
                                      .opacity = 0.9};
-        rows.push_back(row_over(backdrop, "bitdose less the planning system, in percent of the maximum", difference,
-                                dose_differences(doses.back(), doses.front(), max_gy)));
+        rows.push_back(row_over(backdrop.of_comparisons, "bitdose less the planning system, in percent of the maximum",
+                                difference, dose_differences(doses.back(), doses.front(), max_gy)));
     }
     if (findings.gamma) {
-        rows.push_back(row_over(backdrop, "Gamma, which fails above 1", {ColourMap::gamma, {"Gamma"}, {0, 2}, 0, 0.9},
+        rows.push_back(row_over(backdrop.of_comparisons, "Gamma, which fails above 1",
+                                {ColourMap::gamma, {"Gamma"}, {0, 2}, 0, 0.9},
                                 planes_at_focus(findings, findings.gamma->values)));
     }
     return rows;
@@ -151,7 +156,7 @@ Html slice_figures(const Findings& findings) {
     for (SliceRow& row : rows) {
         std::string description = row.title + ": axial, coronal and sagittal slices";
         SliceFigure figure{{std::move(row)}, window_mm, findings.focus_mm, true, false, {}, full_page_width, 172};
-        if (&row == &rows.back()) figure.legend = backdrop.legend;
+        if (figures.size() + 1 == doses.size()) figure.legend = backdrop.legend;
         figures.push_back(
             {std::move(description), [figure = std::move(figure)] { return draw_slices(figure, PictureFormat::svg); }});
     }

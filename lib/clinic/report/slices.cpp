@@ -6,7 +6,7 @@ namespace bitdose::clinic::report {
 namespace {
 
 constexpr double row_title_height = 17;
-constexpr double colour_bar_width = up_scale_width + 18;
+constexpr double colour_bar_width = up_scale_width + 20;
 constexpr double least_row_height = 110;
 constexpr double least_slice_width = 90;  ///< of the room that it takes, so that its title fits
 constexpr Pen isoline_pen{paper_colour, 0.6};
@@ -74,7 +74,7 @@ void draw_patient_directions(Canvas& canvas, const Box& box, std::size_t normal)
 }
 
 void stroke_with_shadow(Canvas& canvas, const Polyline& line, const Pen& pen) {
-    canvas.stroke(line, {ink_colour, pen.width + 0.8, Dash::solid});
+    canvas.stroke(line, {ink_colour, pen.width + 0.7, pen.dash});
     canvas.stroke(line, pen);
 }
 
@@ -178,7 +178,7 @@ Box lowered(Box box, double distance) {
 
 std::string draw_slices(const SliceFigure& figure, PictureFormat format) {
     const SliceLayout layout = slice_layout(figure);
-    const double width = layout.colour_bar.right() + 3;
+    const double width = layout.colour_bar.right() + (figure.has_axes ? 10 : 3);
     const double left = layout.boxes.front().left;
     const Legend legend(figure.legend, width - left);
     Canvas canvas(format, width, layout.row_height * static_cast<double>(figure.rows.size()) + legend.height());
