@@ -7,6 +7,7 @@ import numpy as np
 import pydicom
 import pytest
 from dicom_objects import item
+from make_case import make_case
 from plan_runs import SHARED, Run, bitdose, generic_machine, run_plan, water
 from rt_plans import HALCYON, MILLENNIUM, arc, beam_of, control_point, open_field, plan_of
 from scipy.spatial.transform import Rotation
@@ -175,6 +176,17 @@ def test_an_arc_goes_through_0_or_180_by_its_direction(tmp_path, direction, hott
         tmp_path, plan_of([beam]), phantom=water((1, 2, 1), (300, 150, 100)), histories=4000
     ).dose.flatten()
     assert halves[hotter] > 1.05 * halves[1 - hotter]
+
+
+@pytest.mark.parametrize("axis", ["BeamLimitingDevice", "PatientSupport"])
+def test_collimator_and_couch_angles_rise_anticlockwise_through_0(tmp_path, axis):
+    def turning(start_deg, direction):
+        beam = with_attributes(field(), 0, **{axis + "Angle": start_deg, axis + "RotationDirection": direction})
+        return run_plan(tmp_path, plan_of([with_attributes(beam, 1, **{axis + "Angle": 20})]))
+
+    assert turning(340, "CC").record["job_hash"] == turning(-20, "NONE").record["job_hash"]
+    assert turning(340, "CC").record["job_hash"] != turning(20, "NONE").record["job_hash"]
+    assert f"{axis}Angle that runs against" in turning(340, "CW").refusal
 
 
 def test_two_equal_angles_with_a_direction_are_a_full_turn(tmp_path):
@@ -356,6 +368,17 @@ def test_a_plan_is_refused_by_its_cause(tmp_path, attributes, cause):
     plan = plan_of([field()])
     plan.update(item(**attributes))
     assert cause in run_plan(tmp_path, plan).refusal
+
+
+def test_the_ct_s_position_serves_only_a_plan_without_one(tmp_path):
+    make_case(tmp_path, None, "FFS", pixel_mm=16, slice_mm=16)
+    ct = {"ct": "CT"}
+    expected = hash_of(tmp_path, plan_of([field()], "FFS"), phantom=ct)
+    assert hash_of(tmp_path, plan_of([field()], ""), phantom=ct) == expected
+    turned = run_plan(tmp_path, plan_of([field()], "HFS"), phantom=ct)
+    assert turned.record["job_hash"] != expected
+    assert "position, HFS, is used, but the CT's is FFS" in turned.notes
+    assert "neither the plan nor a CT gives a PatientPosition" in run_plan(tmp_path, plan_of([field()], "")).refusal
 
 
 def test_a_plan_goes_with_no_other_source(tmp_path):

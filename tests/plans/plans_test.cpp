@@ -219,9 +219,9 @@ BOOST_AUTO_TEST_CASE(a_sweeping_gap_moves_both_banks) {
 }
 
 BOOST_AUTO_TEST_CASE(clipping_keeps_the_holes_of_an_outline) {
-    Outline ring = centred_rectangle({100, 100});
+    BeamOutline ring = centred_rectangle({100, 100});
     add_loop(ring, {5, 5, 40, 5, 40, 40, 5, 40});
-    const Outline clipped = clipped_to_rectangle(ring, {40, 60});
+    const BeamOutline clipped = clipped_to_rectangle(ring, {40, 60});
     for (int i = -25; i < 25; ++i) {
         for (int j = -25; j < 25; ++j) {
             const double x = 2 * i + 0.3;

@@ -6,14 +6,14 @@ namespace {
 using Corner = std::array<double, 2>;
 
 /// The index may be one past the last, which is the first again.
-Corner corner_of(const Outline& outline, std::size_t index) {
+Corner corner_of(const BeamOutline& outline, std::size_t index) {
     const std::size_t first = 2 * index % outline.size();
     return {outline[first], outline[first + 1]};
 }
 
 /// Keeps what has side * coordinate <= limit (Sutherland and Hodgman, Commun. ACM 17, 32).
-Outline clipped_to_half_plane(const Outline& outline, std::size_t axis, double side, double limit) {
-    Outline kept;
+BeamOutline clipped_to_half_plane(const BeamOutline& outline, std::size_t axis, double side, double limit) {
+    BeamOutline kept;
     for (std::size_t i = 0; i < outline.size() / 2; ++i) {
         const Corner from = corner_of(outline, i);
         const Corner to = corner_of(outline, i + 1);
@@ -35,27 +35,27 @@ bool is_left_of(const Corner& from, const Corner& to, const Corner& point) {
 
 }  // namespace
 
-Outline centred_rectangle(const std::array<double, 2>& sides) {
+BeamOutline centred_rectangle(const std::array<double, 2>& sides) {
     const double x = sides[0] / 2;
     const double y = sides[1] / 2;
     return {-x, -y, x, -y, x, y, -x, y};
 }
 
-Outline clipped_to_rectangle(Outline outline, const std::array<double, 2>& sides) {
+BeamOutline clipped_to_rectangle(BeamOutline outline, const std::array<double, 2>& sides) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
         for (const double side : {-1.0, 1.0}) outline = clipped_to_half_plane(outline, axis, side, sides[axis] / 2);
     }
     return outline;
 }
 
-void add_loop(Outline& outline, const Outline& loop) {
+void add_loop(BeamOutline& outline, const BeamOutline& loop) {
     const bool needs_bridge = !outline.empty();
     if (needs_bridge) outline.insert(outline.end(), {outline[0], outline[1]});
     outline.insert(outline.end(), loop.begin(), loop.end());
     if (needs_bridge) outline.insert(outline.end(), {loop[0], loop[1]});
 }
 
-bool is_inside(const Outline& outline, double x, double y) {
+bool is_inside(const BeamOutline& outline, double x, double y) {
     bool inside = false;
     for (std::size_t i = 0; i < outline.size() / 2; ++i) {
         const Corner from = corner_of(outline, i);
@@ -65,7 +65,7 @@ bool is_inside(const Outline& outline, double x, double y) {
     return inside;
 }
 
-bool edges_cross(const Outline& a, const Outline& b) {
+bool edges_cross(const BeamOutline& a, const BeamOutline& b) {
     for (std::size_t i = 0; i < a.size() / 2; ++i) {
         const Corner p = corner_of(a, i);
         const Corner q = corner_of(a, i + 1);

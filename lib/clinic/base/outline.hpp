@@ -7,17 +7,17 @@
 namespace bitdose::clinic {
 
 /// X and Y of each corner in turn. A point is inside by the even-odd rule.
-using Outline = std::vector<double>;
+using BeamOutline = std::vector<double>;
 
-Outline centred_rectangle(const std::array<double, 2>& sides);
+BeamOutline centred_rectangle(const std::array<double, 2>& sides);
 
 /// The part within a centred rectangle; empty if there is none.
-Outline clipped_to_rectangle(Outline outline, const std::array<double, 2>& sides);
+BeamOutline clipped_to_rectangle(BeamOutline outline, const std::array<double, 2>& sides);
 
 /// Adds a loop to an outline, by a bridge that is walked both ways and so bounds nothing.
-void add_loop(Outline& outline, const Outline& loop);
+void add_loop(BeamOutline& outline, const BeamOutline& loop);
 
-bool is_inside(const Outline& outline, double x, double y);
-bool edges_cross(const Outline& a, const Outline& b);
+bool is_inside(const BeamOutline& outline, double x, double y);
+bool edges_cross(const BeamOutline& a, const BeamOutline& b);
 
 }  // namespace bitdose::clinic

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::uint64_t max_plan_bytes = 256 * mebibyte;
 constexpr std::size_t max_plan_beams = 1000;
+constexpr std::size_t max_plan_control_points = 50'000;
+constexpr std::size_t max_fraction_groups = 100;
 
 namespace plan_tag {
 constexpr DicomTag fluence_modes{0x3002, 0x0050, "PrimaryFluenceModeSequence"};
@@ -166,7 +168,12 @@ void read_plan_beams(RtPlan& plan, const DicomItem& file) {
     const std::vector<DicomItem> items = file.items(plan_tag::beams);
     if (items.empty()) refuse("{} is missing or empty", plan_tag::beams.name);
     if (items.size() > max_plan_beams) refuse("more than the limit of {} beams", max_plan_beams);
-    for (const DicomItem& item : items) plan.beams.push_back(read_plan_beam(item, plan, metered));
+    std::size_t points = 0;
+    for (const DicomItem& item : items) {
+        points += plan.beams.emplace_back(read_plan_beam(item, plan, metered)).delivery.points.size();
+        if (points > max_plan_control_points)
+            refuse("more than the limit of {} control points", max_plan_control_points);
+    }
     check_numbered_once(plan.beams, &PlanBeam::number, plan_tag::beam_number);
     for (const FractionGroup& group : plan.fraction_groups) {
         for (const BeamMeterset& beam : group.beams) {
@@ -250,6 +257,8 @@ RtPlan parse_rt_plan(std::string_view bytes) {
     }
     for (const DicomItem& item : file->items(plan_tag::fraction_groups)) {
         plan.fraction_groups.push_back(read_fraction_group(item));
+        if (plan.fraction_groups.size() > max_fraction_groups)
+            refuse("more than the limit of {} fraction groups", max_fraction_groups);
     }
     check_numbered_once(plan.fraction_groups, &FractionGroup::number, plan_tag::group_number);
     read_plan_beams(plan, *file);

@@ -121,7 +121,7 @@ void read_plan_applicator(PlanBeam& beam, const DicomItem& item) {
 
 struct BlockOutline {
     bool is_aperture = false;
-    Outline outline_mm;
+    BeamOutline outline_mm;
 };
 
 BlockOutline read_block(const DicomItem& item) {

@@ -19,7 +19,7 @@ JobFile::JobFile(Node job_document, const Path& job_path)
     const MaterialCatalogue catalogue(document);
     const PhantomRecipe recipe(document.at("phantom"), catalogue, inputs, plan);
     if (plan) {
-        add_plan(job.get(), *plan, recipe.patient_position(), inputs);
+        add_plan(job.get(), *plan, document.at("phantom").has("ct") ? recipe.patient_position() : "", inputs);
     } else {
         add_sources(job.get(), document, recipe.patient_position());
     }

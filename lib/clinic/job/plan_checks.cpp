@@ -116,7 +116,7 @@ void remark_on_field(Remarks& remarks, const DeliveredBeam& beam) {
 }
 
 void remark_on_cutout(Remarks& remarks, const DeliveredBeam& beam, const Applicator& applicator) {
-    const Outline& cutout_mm = beam.delivery.cutout_mm;
+    const BeamOutline& cutout_mm = beam.delivery.cutout_mm;
     for (std::size_t i = 0; i < cutout_mm.size(); ++i) {
         const double reach_mm = std::abs(cutout_mm[i]);
         if (reach_mm < open_jaw_mm && reach_mm > applicator.field_mm[i % 2] / 2 + plan_rounding_mm) {

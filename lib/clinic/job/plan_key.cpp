@@ -13,6 +13,7 @@ namespace bitdose::clinic {
 namespace {
 
 constexpr std::uint64_t max_fractions = 1000;
+constexpr std::size_t max_chosen_control_points = 50'000;  ///< a beam counts once for each group that has it
 
 std::int32_t read_dicom_number(const Node& node) {
     return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
@@ -104,10 +105,14 @@ bool gives_dose(PlanSource& source, const PlanBeam& beam, const BeamMeterset& me
 }
 
 void choose_beams(PlanSource& source, const std::vector<FractionGroup>& groups, Inputs& inputs) {
+    std::size_t points = 0;
     for (const FractionGroup& group : groups) {
         source.fractions += group.fractions;
         for (const BeamMeterset& meterset : group.beams) {
             const PlanBeam& beam = source.plan.beam(meterset.beam_number);
+            points += beam.delivery.points.size();
+            if (points > max_chosen_control_points)
+                refuse("more than the limit of {} control points", max_chosen_control_points);
             within(title_of(beam), [&] {
                 if (!gives_dose(source, beam, meterset, inputs)) return;
                 check_deliverable(beam, source.machine);
@@ -159,20 +164,21 @@ std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs)
     return source;
 }
 
-void add_plan(bitdose_job* job, PlanSource& source, const std::string& patient_position, Inputs& inputs) {
+void add_plan(bitdose_job* job, PlanSource& source, const std::string& ct_position, Inputs& inputs) {
+    std::set<std::string> others;
     for (DeliveredBeam& beam : source.beams) {
         const std::string title = title_of(source.plan.beam(beam.meterset.beam_number));
         within(source.place + ": " + title, [&] {
             std::string& position = beam.delivery.patient_position;
-            if (position.empty() && patient_position.empty())
-                refuse("neither the plan nor the CT gives a PatientPosition");
-            if (position.empty()) {
-                position = patient_position;
-                inputs.warn(source.warnings.emplace_back(
-                    fmt::format("{} has no PatientPosition, so {} is used", title, position)));
-            }
+            if (position.empty() && ct_position.empty()) refuse("neither the plan nor a CT gives a PatientPosition");
+            if (position.empty()) position = ct_position;
+            if (!ct_position.empty() && position != ct_position) others.insert(position);
             add_delivery(job, source.machine, beam.model, beam.delivery);
         });
+    }
+    for (const std::string& position : others) {
+        inputs.warn(source.warnings.emplace_back(
+            fmt::format("the plan's patient position, {}, is used, but the CT's is {}", position, ct_position)));
     }
 }
 

@@ -36,7 +36,7 @@ struct PlanSource {
 /// Nothing unless the job's "source" has a "plan". It needs no phantom, so that the phantom may depend on it.
 std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs);
 
-/// `patient_position`, the CT's, serves the beams for which the plan names none; it may be empty.
-void add_plan(bitdose_job* job, PlanSource& source, const std::string& patient_position, Inputs& inputs);
+/// `ct_position`, the CT's PatientPosition, serves the beams for which the plan names none; it may be empty.
+void add_plan(bitdose_job* job, PlanSource& source, const std::string& ct_position, Inputs& inputs);
 
 }  // namespace bitdose::clinic

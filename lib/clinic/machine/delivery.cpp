@@ -89,9 +89,9 @@ PointColumns columns_of(const Machine& machine, const BeamModel& model, const De
     return columns;
 }
 
-Outline opening_of(const Applicator& applicator, const Outline& cutout_mm) {
+BeamOutline opening_of(const Applicator& applicator, const BeamOutline& cutout_mm) {
     if (cutout_mm.empty()) return centred_rectangle(applicator.field_mm);
-    Outline opening_mm = clipped_to_rectangle(cutout_mm, applicator.field_mm);
+    BeamOutline opening_mm = clipped_to_rectangle(cutout_mm, applicator.field_mm);
     if (opening_mm.empty()) refuse("the cutout lies outside the applicator");
     return opening_mm;
 }
@@ -116,7 +116,7 @@ void add_delivery(bitdose_job* job, const Machine& machine, const BeamModel& mod
     const Delivery shaped = with_leaves_for_missing_jaws(machine, delivery);
     const HeadHandle head = head_for(machine, model, shaped);
     const PointColumns columns = columns_of(machine, model, shaped);
-    const Outline opening_mm = model.applicator ? opening_of(*model.applicator, shaped.cutout_mm) : Outline{};
+    const BeamOutline opening_mm = model.applicator ? opening_of(*model.applicator, shaped.cutout_mm) : BeamOutline{};
 
     auto view = initial(bitdose_delivery_init);
     view.patient_position = shaped.patient_position.c_str();
