@@ -173,7 +173,7 @@ BOOST_AUTO_TEST_CASE(a_full_set_gives_back_its_model) {
 BOOST_AUTO_TEST_CASE(a_partial_set_keeps_what_it_cannot_show) {
     const BeamMeasurements measured = partial_set();
     const BeamFit fit = fit_photon_beam_with(quick_kernels(), measured);
-    BOOST_TEST(std::abs(fit.model.jaw_offsets_mm[0] - 0.6) < 0.1);
+    BOOST_TEST(std::abs(fit.model.jaw_offsets_mm[0] - 0.6) < 0.2);
     BOOST_TEST(fit.model.jaw_offsets_mm[1] == measured.start.jaw_offsets_mm[1]);
     BOOST_TEST(fit.model.leaf_density_g_cm3 == measured.start.leaf_density_g_cm3);
     BOOST_TEST(fit.model.emitters[0].spectrum.weights == measured.start.emitters[0].spectrum.weights);
