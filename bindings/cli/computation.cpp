@@ -18,17 +18,14 @@ extern "C" void interrupt(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
-void say_log_line(const char* line, void* /*payload*/) { say(std::string("note: ") + line); }
-
 Handle<bitdose_result> await(bitdose_run* run, bool shows_progress) {
-    auto result = std::async(std::launch::async, [run] { return create(bitdose_run_wait, run); });
-    while (result.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
-        if (interrupted) bitdose_run_cancel(run);
+    const auto show = [&] {
         auto progress = initial(bitdose_progress_init);
         if (shows_progress && bitdose_run_poll(&progress, run, nullptr) == BITDOSE_OK) show_progress(progress);
-    }
-    clear_progress();
-    return result.get();
+    };
+    Handle<bitdose_result> result;
+    run_until_interrupted([&] { result = create(bitdose_run_wait, run); }, [&] { bitdose_run_cancel(run); }, show);
+    return result;
 }
 
 void warn_if_short_of(double target_percent, const bitdose_result* result) {
@@ -39,11 +36,10 @@ void warn_if_short_of(double target_percent, const bitdose_result* result) {
     }
 }
 
-/// The engine's message begins with its own name for what was wrong.
-[[noreturn]] void throw_renamed(const CallFailed& failure, std::string_view field, const std::string& name) {
-    std::string message = failure.what();
-    if (message.starts_with(field)) message.replace(0, field.size(), name);
-    throw CallFailed(failure.status, message);
+void catch_interrupts() {
+    if (interrupted) return;
+    std::signal(SIGINT, interrupt);
+    std::signal(SIGTERM, interrupt);
 }
 
 bool is_same_place(const std::string& one, const std::string& other) {
@@ -52,6 +48,26 @@ bool is_same_place(const std::string& one, const std::string& other) {
 }
 
 }  // namespace
+
+void say_log_line(const char* line, void* /*payload*/) { say(std::string("note: ") + line); }
+
+void throw_renamed(const CallFailed& failure, std::string_view field, const std::string& name) {
+    std::string message = failure.what();
+    if (message.starts_with(field)) message.replace(0, field.size(), name);
+    throw CallFailed(failure.status, message);
+}
+
+void run_until_interrupted(const std::function<void()>& work, const std::function<void()>& cancel,
+                           const std::function<void()>& watch) {
+    catch_interrupts();
+    auto ended = std::async(std::launch::async, work);
+    while (ended.wait_for(std::chrono::milliseconds(100)) != std::future_status::ready) {
+        if (interrupted) cancel();
+        if (watch) watch();
+    }
+    clear_progress();
+    ended.get();
+}
 
 Handle<bitdose_engine> open_engine(const DeviceChoice& choice, bitdose_log_callback log) {
     auto options = initial(bitdose_engine_options_init);
@@ -96,8 +112,7 @@ Computation::Computation(const bitdose_job_file* file, Arguments arguments)
 
 Handle<bitdose_result> Computation::run(bool shows_progress) {
     const Handle<bitdose_engine> engine = open_engine(arguments_.choice, say_log_line);
-    std::signal(SIGINT, interrupt);  // after the OpenCL drivers, some of which install their own
-    std::signal(SIGTERM, interrupt);
+    catch_interrupts();
     const Handle<bitdose_run> run = start(engine.get());
     try {
         Handle<bitdose_result> result = await(run.get(), shows_progress);

@@ -6,6 +6,16 @@
 
 namespace bitdose::cli {
 
+void say_log_line(const char* line, void* payload);
+
+/// A library's message begins with its own name for what was wrong.
+[[noreturn]] void throw_renamed(const CallFailed& failure, std::string_view field, const std::string& name);
+
+/// Runs `work` on another thread, and ten times a second calls `watch`, or `cancel` once Ctrl-C has been pressed.
+/// Call it after the devices are open, since some OpenCL drivers install signal handlers of their own.
+void run_until_interrupted(const std::function<void()>& work, const std::function<void()>& cancel,
+                           const std::function<void()>& watch = {});
+
 /// `log` may be null.
 Handle<bitdose_engine> open_engine(const DeviceChoice& choice, bitdose_log_callback log);
 

@@ -1,11 +1,167 @@
-#include "arguments.hpp"
+#include <fmt/core.h>
 
-namespace CLI {
-class App;
-}
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+
+#include "computation.hpp"
+#include "flags.hpp"
 
 namespace bitdose::cli {
+namespace {
 
-void add_qa_command(CLI::App& /*app*/, Arguments& /*arguments*/) {}
+struct QaFlags {
+    std::string machine;
+    double gamma_percent = 0;  ///< 0: as the settings say
+    double gamma_mm = 0;
+};
+
+Handle<bitdose_qa> read_case(const Arguments& arguments, const QaFlags& flags) {
+    std::vector<Override> keys = arguments.overrides;
+    keys.push_back({"--threads", "threads", std::to_string(arguments.choice.threads)});
+    if (flags.gamma_percent != 0 || flags.gamma_mm != 0) {
+        keys.push_back({"--gamma", "gamma_percent", fmt::format("{}", flags.gamma_percent)});
+        keys.push_back({"--gamma", "gamma_mm", fmt::format("{}", flags.gamma_mm)});
+    }
+    Handle<bitdose_qa> qa = create(bitdose_qa_create);
+    for (const Override& given : keys) {
+        try {
+            call(bitdose_qa_set, qa.get(), given.key.c_str(), given.value.c_str());
+        } catch (const CallFailed& failure) {
+            throw_renamed(failure, given.key + ':', given.flag + ':');
+        }
+    }
+    call(bitdose_qa_read, qa.get(), arguments.input.c_str(), flags.machine.c_str(), arguments.out.c_str());
+    return qa;
+}
+
+/// Returns how many have been said.
+std::uint32_t say_qa_warnings(const bitdose_qa* qa, std::uint32_t first) {
+    for (; const char* warning = bitdose_qa_warning(qa, first); ++first) say(fmt::format("warning: {}", warning));
+    return first;
+}
+
+void run_case(bitdose_qa* qa, bitdose_engine* engine, const DeviceChoice& choice) {
+    auto options = initial(bitdose_run_options_init);
+    options.audit_share = choice.audit_share;
+    options.use_every_device = choice.every_device ? 1 : 0;
+    options.progress = [](const bitdose_progress* progress, void* /*payload*/) { show_progress(*progress); };
+    run_until_interrupted([&] { call(bitdose_qa_run, qa, engine, &options); }, [&] { bitdose_qa_cancel(qa); });
+}
+
+ExitStatus print_verdict(const bitdose_qa* qa, const std::string& out) {
+    auto summary = initial(bitdose_qa_summary_init);
+    call(bitdose_qa_get_summary, &summary, qa);
+    say(fmt::format("histories    {}, for {:.2f}%; {:.3g} s in all", summary.histories, summary.uncertainty_percent,
+                    summary.elapsed_s));
+    say(fmt::format("report       {}{}report.html", out, out.ends_with('/') ? "" : "/"));
+    for (std::uint32_t index = 0; index < summary.check_count; ++index) {
+        auto check = initial(bitdose_qa_check_init);
+        call(bitdose_qa_get_check, &check, qa, index);
+        const std::string figures =
+            check.is_gamma != 0
+                ? fmt::format("{:.1f}% of points, and {:g}% must pass", check.value_percent, check.limit_percent)
+                : fmt::format("{:+.1f}%, and the limit is {:g}%", check.value_percent, check.limit_percent);
+        fmt::print("{:<12} {}: {}\n", check.passes != 0 ? "pass" : "FAIL", check.name, figures);
+    }
+    fmt::print("verdict      {}\n", summary.verdict == BITDOSE_QA_PASS   ? "pass"
+                                    : summary.verdict == BITDOSE_QA_FAIL ? "FAIL"
+                                                                         : "not compared");
+    return summary.verdict == BITDOSE_QA_FAIL ? check_failed : done;
+}
+
+ExitStatus check_plan(const Arguments& arguments, const QaFlags& flags) {
+    auto opening = std::async(std::launch::async, [&] { return open_engine(arguments.choice, say_log_line); });
+    Handle<bitdose_qa> qa;
+    const ExitStatus status = exit_status_of([&] {
+        qa = read_case(arguments, flags);
+        return done;
+    });
+    if (status != done) {
+        // A driver may take a minute to compile, and cannot be stopped.
+        if (opening.wait_for(std::chrono::seconds(1)) != std::future_status::ready) std::_Exit(status);
+        return status;
+    }
+    const std::uint32_t warning_count = say_qa_warnings(qa.get(), 0);
+    const Handle<bitdose_engine> engine = opening.get();
+    run_case(qa.get(), engine.get(), arguments.choice);
+    say_qa_warnings(qa.get(), warning_count);
+    return print_verdict(qa.get(), arguments.out);
+}
+
+class QaKeyFlags {
+public:
+    QaKeyFlags(CLI::App& app, Arguments& arguments, const char* group)
+        : app_(app), arguments_(arguments), group_(group) {}
+
+    void value(const char* flag, const char* key, const char* type, const char* purpose) {
+        add_override(app_, arguments_, flag, key, type, purpose)->group(group_);
+    }
+
+    void toggle(const char* flag, const char* key, const char* setting, const char* purpose) {
+        const auto keep = [&keys = arguments_.overrides, flag, key, setting] { keys.push_back({flag, key, setting}); };
+        app_.add_flag_callback(flag, keep, purpose)->group(group_);
+    }
+
+private:
+    CLI::App& app_;
+    Arguments& arguments_;
+    const char* group_;
+};
+
+void add_case_flags(CLI::App& qa, Arguments& arguments) {
+    QaKeyFlags add(qa, arguments, "What is checked");
+    add.value("--plan", "plan", "NAME", "Its file or label, where the folder holds several");
+    add.value("--dose", "dose", "FILE", "The RTDOSE to compare with, or none");
+    add.value("--fraction-group", "fraction_group", "N|all", "Where the plan has several");
+    add.value("--beams", "beams", "N,N", "Only these, by their numbers");
+    add.value("--fractions", "fractions", "N", "In the place of the plan's number");
+    add.value("--phantom", "phantom", "SIZE", "Water in the CT's place: water (300 mm), 200 or 300x200x400");
+    add.value("--ssd", "ssd_mm", "MM", "Of that water, on the first beam's axis");
+}
+
+void add_clinic_flags(CLI::App& qa, Arguments& arguments, QaFlags& flags) {
+    const char* const group = "The clinic's settings";
+    QaKeyFlags add(qa, arguments, group);
+    add.value("--settings", "settings", "FILE", "A JSON file of them; flags take the place of its keys");
+    add.value("--dose-to", "dose_to", "medium|water", "Medium by default");
+    add.value("--density-curve", "density_curve", "FILE", "Mass density by CT number; Schneider's by default");
+    add.value("--body", "body", "NAME", "The body outline, or none; the EXTERNAL structure by default");
+    const auto keep_overrides = [&arguments](const std::vector<std::string>& values) {
+        for (const std::string& value : values) arguments.overrides.push_back({"--override", "override", value});
+    };
+    qa.add_option_function<std::vector<std::string>>("--override", keep_overrides,
+                                                     "A structure's g/cm3; or ct, stated or none. May be repeated")
+        ->type_name("NAME=DENSITY")
+        ->allow_extra_args(false)
+        ->group(group);
+    add.value("--voxel", "voxel_mm", "MM", "For the transport; those of the planned dose by default");
+    add_gamma_flag(qa, flags.gamma_percent, flags.gamma_mm);
+    qa.get_option("--gamma")->group(group);
+    add.toggle("--local", "gamma_local", "true", "Gamma's percentage is of each point's own dose");
+    add.value("--threshold", "threshold_percent", "PERCENT", "Gamma leaves out points below it; 10 by default");
+    add.value("--pass-rate", "pass_percent", "PERCENT", "Of the points; 95 by default");
+    add.value("--mean-limit", "mean_dose_percent", "PERCENT", "For mean doses; 3 by default");
+    add.toggle("--no-point-doses", "point_doses", "false", "Leave out the short runs of single beams");
+    add.toggle("--beam-doses", "beam_doses", "true", "Also write each beam's dose, from a full run");
+}
+
+}  // namespace
+
+void add_qa_command(CLI::App& app, Arguments& arguments) {
+    const auto flags = std::make_shared<QaFlags>();
+    CLI::App& qa = add_command(app, arguments, "qa", "Compute a DICOM plan's dose, and judge the planning system's",
+                               [flags](const Arguments& given) { return check_plan(given, *flags); });
+    qa.add_option("folder", arguments.input, "With the CT, RTSTRUCT, RTPLAN and RTDOSE")->required();
+    qa.add_option("--machine", flags->machine, "A machine file, or a generic model such as varian-millennium")
+        ->required();
+    qa.add_option("-o,--out", arguments.out, "The folder for dose.dcm, report.html and report.json")->required();
+    add_override(qa, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this; 1 by default");
+    add_override(qa, arguments, "--histories", "histories", "N", "In its place; with --uncertainty, a ceiling");
+    add_override(qa, arguments, "--seed", "seed", "N", "Of the random numbers");
+    add_case_flags(qa, arguments);
+    add_clinic_flags(qa, arguments, *flags);
+    add_device_flags(qa, arguments.choice);
+}
 
 }  // namespace bitdose::cli

@@ -16,6 +16,7 @@
 #include "bitdose/clinic/machine.h"
 #include "bitdose/clinic/output.h"
 #include "bitdose/clinic/plot.h"
+#include "bitdose/clinic/qa.h"
 #include "bitdose/clinic/record.h"
 
 #endif

@@ -200,12 +200,14 @@ StructureSet structure_set_of(const DicomItem& file) {
     return set;
 }
 
-StructureSet read_structure_set(const Path& path, const Geometry& ct) {
+StructureSet read_structure_set(const Path& path) {
     const std::optional<DicomItem> file = DicomItem::read(path);
     if (!file) refuse("is not a DICOM file");
-    StructureSet set = structure_set_of(*file);
+    return structure_set_of(*file);
+}
+
+void give_thickness(StructureSet& set, const Geometry& ct) {
     for (Structure& structure : set.structures) give_thickness(structure, ct[structure.normal]);
-    return set;
 }
 
 }  // namespace bitdose::clinic

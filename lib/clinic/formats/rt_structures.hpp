@@ -18,8 +18,9 @@ struct StructureSet {
 
 /// Keeps the closed contours. Their slabs have no thickness until give_thickness.
 StructureSet structure_set_of(const DicomItem& file);
+StructureSet read_structure_set(const Path& path);
 
-/// With the slabs of the CT that it was drawn on.
-StructureSet read_structure_set(const Path& path, const Geometry& ct);
+/// By the CT that the structures were drawn on.
+void give_thickness(StructureSet& set, const Geometry& ct);
 
 }  // namespace bitdose::clinic

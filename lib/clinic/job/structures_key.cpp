@@ -252,8 +252,9 @@ Overlay read_overlay(const Node& phantom, const CtSeries& ct, const PlannedBolus
     if (!node) return {};
     const Path path = path_of(node->text());
     Overlay overlay = within(node->key() + ": " + node->text(), [&] {
-        return choose_overlay(phantom, read_structure_set(inputs.folder / path, ct.geometry), ct, bolus, catalogue,
-                              inputs);
+        StructureSet set = read_structure_set(inputs.folder / path);
+        give_thickness(set, ct.geometry);
+        return choose_overlay(phantom, set, ct, bolus, catalogue, inputs);
     });
     inputs.add(node->key(), path);
     return overlay;

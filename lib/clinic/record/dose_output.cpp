@@ -8,8 +8,6 @@
 namespace bitdose::clinic {
 namespace {
 
-Path record_path(Path path) { return path.replace_extension(".record.json"); }
-
 std::vector<float> values_of(decltype(bitdose_result_dose) read, const bitdose_result* result, std::size_t count) {
     std::vector<float> values(count);
     call_engine(read, values.data(), values.size(), result);
@@ -46,6 +44,8 @@ void check_result_of(const JobFile& file, const bitdose_summary& summary) {
         refuse("result: was not run with this job's grid, seed and histories");
     }
 }
+
+Path record_path(Path dose) { return dose.replace_extension(".record.json"); }
 
 DoseGrid dose_of(const JobFile& file, const bitdose_result* result) {
     const std::size_t count = voxel_count(file.phantom.geometry);

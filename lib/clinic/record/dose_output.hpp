@@ -9,6 +9,8 @@ namespace bitdose::clinic {
 /// On the phantom's grid, with its uncertainties and its unit.
 DoseGrid dose_of(const JobFile& file, const bitdose_result* result);
 
+Path record_path(Path dose);
+
 void check_dose_path(const Path& path, const JobFile& file);
 
 /// Nothing is replaced until all the files have been written.

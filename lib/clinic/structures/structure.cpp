@@ -46,6 +46,13 @@ void Extent::include(const Extent& other) {
     }
 }
 
+void Extent::narrow_to(const Extent& other) {
+    for (std::size_t i = 0; i < 3; ++i) {
+        min_mm[i] = std::max(min_mm[i], other.min_mm[i]);
+        max_mm[i] = std::min(max_mm[i], other.max_mm[i]);
+    }
+}
+
 bool Extent::holds(const Extent& other) const {
     for (std::size_t i = 0; i < 3; ++i) {
         if (other.min_mm[i] < min_mm[i] - 2 * on_slice_mm || other.max_mm[i] > max_mm[i] + 2 * on_slice_mm)

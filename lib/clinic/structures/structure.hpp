@@ -35,6 +35,7 @@ struct Extent {
     Vector max_mm{};
 
     void include(const Extent& other);
+    void narrow_to(const Extent& other);
     [[nodiscard]] bool holds(const Extent& other) const;  ///< but for rounding
 };
 

@@ -1,0 +1,97 @@
+/* The check of a DICOM plan against its planning system's dose. docs/qa.md gives the details. */
+#ifndef BITDOSE_CLINIC_QA_H
+#define BITDOSE_CLINIC_QA_H
+
+#include "bitdose/run.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Serves one check: set, read, run, and then get what it found. Used by one thread at a time, but for
+   bitdose_qa_cancel. */
+typedef struct bitdose_qa bitdose_qa;
+
+BITDOSE_API int32_t bitdose_qa_create(bitdose_qa** qa, bitdose_error* error);
+BITDOSE_API void bitdose_qa_free(bitdose_qa* qa);
+
+/* Sets a key of docs/qa.md, such as "phantom" or "uncertainty_percent", as for bitdose_job_file_set. The key "settings"
+   names a clinic's settings file, and any other key takes the place of that file's. */
+BITDOSE_API int32_t bitdose_qa_set(bitdose_qa* qa, const char* key, const char* value, bitdose_error* error);
+
+/* Reads and checks the files in `folder`, and makes `out_folder`. `machine` is a file, or a generic model's name. It
+   needs no device, so an engine may be opened meanwhile. */
+BITDOSE_API int32_t bitdose_qa_read(bitdose_qa* qa, const char* folder, const char* machine, const char* out_folder,
+                                    bitdose_error* error);
+
+/* Computes the dose, judges it, and writes dose.dcm, its record, report.html and report.json. A plan that fails its
+   check is still BITDOSE_OK. Of `options`, which may be NULL, it takes progress, audit_share and use_every_device. */
+BITDOSE_API int32_t bitdose_qa_run(bitdose_qa* qa, bitdose_engine* engine, const bitdose_run_options* options,
+                                   bitdose_error* error);
+
+/* From any thread: asks bitdose_qa_run to end with BITDOSE_CANCELLED, and returns at once. */
+BITDOSE_API void bitdose_qa_cancel(bitdose_qa* qa);
+
+/* One line for each index from 0, and NULL past the last. The run may add to those from reading. The text lives until
+   the next call that changes `qa`. */
+BITDOSE_API const char* bitdose_qa_warning(const bitdose_qa* qa, uint32_t index);
+
+enum { BITDOSE_QA_NOT_COMPARED = 0, BITDOSE_QA_PASS = 1, BITDOSE_QA_FAIL = 2 };
+
+typedef struct bitdose_qa_summary {
+    uint64_t size;
+    uint64_t histories;
+    double uncertainty_percent;
+    double elapsed_s;
+    int32_t verdict;    /* a BITDOSE_QA_ value */
+    uint32_t fractions; /* that every dose is for */
+    uint32_t check_count;
+    uint32_t structure_count;
+} bitdose_qa_summary;
+
+BITDOSE_API void bitdose_qa_summary_init(bitdose_qa_summary* summary, uint64_t size);
+BITDOSE_API int32_t bitdose_qa_get_summary(bitdose_qa_summary* summary, const bitdose_qa* qa, bitdose_error* error);
+
+/* One condition of the verdict. Pointers here and below live as long as `qa`. */
+typedef struct bitdose_qa_check {
+    uint64_t size;
+    const char* name;
+    double value_percent; /* the share of points that pass gamma; else a mean dose's excess over the planned one */
+    double limit_percent;
+    int32_t is_gamma;
+    int32_t passes;
+} bitdose_qa_check;
+
+BITDOSE_API void bitdose_qa_check_init(bitdose_qa_check* check, uint64_t size);
+BITDOSE_API int32_t bitdose_qa_get_check(bitdose_qa_check* check, const bitdose_qa* qa, uint32_t index,
+                                         bitdose_error* error);
+
+/* A structure's dose-volume histogram. dNN_gy is the least dose in the hottest NN percent. */
+typedef struct bitdose_qa_dvh {
+    uint64_t size;
+    const char* name;
+    const char* kind; /* DICOM's interpreted type, such as "PTV" */
+    double volume_cm3;
+    double covered_percent; /* of that volume, inside the dose grid; the doses are of that part */
+    double mean_gy;
+    double min_gy;
+    double max_gy;
+    double d98_gy;
+    double d95_gy;
+    double d50_gy;
+    double d2_gy;
+    double bin_gy;
+    uint64_t bin_count;
+    const double* volume_percent; /* item i: the share that has at least i times bin_gy */
+} bitdose_qa_dvh;
+
+BITDOSE_API void bitdose_qa_dvh_init(bitdose_qa_dvh* dvh, uint64_t size);
+
+/* Of the computed dose or, where `planned` is 1, of the planning system's. */
+BITDOSE_API int32_t bitdose_qa_get_dvh(bitdose_qa_dvh* dvh, const bitdose_qa* qa, uint32_t index, int32_t planned,
+                                       bitdose_error* error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,132 @@
+#include <atomic>
+
+#include "clinic/api/boundary.hpp"
+#include "clinic/qa/plan_check.hpp"
+#include "model/tasks.hpp"
+
+using namespace bitdose::clinic;
+
+struct bitdose_qa {
+    enum class State : std::uint8_t { unread, read, running, done };
+
+    QaSettingsSource settings;
+    std::unique_ptr<PlanCheck> check;
+    std::atomic<State> state = State::unread;
+    std::atomic<bool> is_cancelled = false;
+
+    [[nodiscard]] const Findings& findings() const {
+        if (state != State::done) refuse("qa: has not been run to its end");
+        return check->findings();
+    }
+};
+
+namespace {
+
+template <class Item>
+const Item& qa_item_at(const std::vector<Item>& items, std::uint32_t index) {
+    if (index >= items.size()) refuse("index: there are {}", items.size());
+    return items[index];
+}
+
+}  // namespace
+
+int32_t bitdose_qa_create(bitdose_qa** qa, bitdose_error* error) {
+    return guarded(error, [&] {
+        *required(qa, "qa") = nullptr;
+        *qa = std::make_unique<bitdose_qa>().release();
+    });
+}
+
+void bitdose_qa_free(bitdose_qa* qa) { delete qa; }
+
+int32_t bitdose_qa_set(bitdose_qa* qa, const char* key, const char* value, bitdose_error* error) {
+    return guarded(error, [&] {
+        if (required(qa, "qa")->state != bitdose_qa::State::unread) refuse("qa: has been read already");
+        qa->settings.set(required(key, "key"), required(value, "value"));
+    });
+}
+
+int32_t bitdose_qa_read(bitdose_qa* qa, const char* folder, const char* machine, const char* out_folder,
+                        bitdose_error* error) {
+    return guarded(error, [&] {
+        if (required(qa, "qa")->state != bitdose_qa::State::unread) refuse("qa: has been read already");
+        const QaSettings settings = qa->settings.settings();
+        bitdose::in_own_arena(settings.threads, [&] {
+            qa->check = std::make_unique<PlanCheck>(required_path(folder), required(machine, "machine"),
+                                                    required_path(out_folder), settings);
+        });
+        qa->state = bitdose_qa::State::read;
+    });
+}
+
+int32_t bitdose_qa_run(bitdose_qa* qa, bitdose_engine* engine, const bitdose_run_options* options,
+                       bitdose_error* error) {
+    return guarded(error, [&] {
+        if (required(qa, "qa")->state != bitdose_qa::State::read) refuse("qa: must have been read, and not yet run");
+        required(engine, "engine");
+        auto chosen = initial(bitdose_run_options_init);
+        const bitdose_run_options wanted = options != nullptr ? given(options, "options", chosen) : chosen;
+        chosen.progress = wanted.progress;
+        chosen.progress_payload = wanted.progress_payload;
+        chosen.audit_share = wanted.audit_share;
+        chosen.use_every_device = wanted.use_every_device;
+        qa->state = bitdose_qa::State::running;
+        if (qa->is_cancelled) qa->check->cancel();
+        qa->check->run(engine, chosen);
+        qa->state = bitdose_qa::State::done;
+    });
+}
+
+void bitdose_qa_cancel(bitdose_qa* qa) {
+    if (qa == nullptr) return;
+    qa->is_cancelled = true;
+    if (qa->state != bitdose_qa::State::unread) qa->check->cancel();
+}
+
+const char* bitdose_qa_warning(const bitdose_qa* qa, uint32_t index) {
+    const bool exists = qa != nullptr && qa->check && index < qa->check->findings().warnings.size();
+    return exists ? qa->check->findings().warnings[index].c_str() : nullptr;
+}
+
+void bitdose_qa_summary_init(bitdose_qa_summary* summary, uint64_t size) { initialise(summary, size); }
+void bitdose_qa_check_init(bitdose_qa_check* check, uint64_t size) { initialise(check, size); }
+void bitdose_qa_dvh_init(bitdose_qa_dvh* dvh, uint64_t size) { initialise(dvh, size); }
+
+int32_t bitdose_qa_get_summary(bitdose_qa_summary* summary, const bitdose_qa* qa, bitdose_error* error) {
+    return guarded(error, [&] {
+        const Findings& findings = required(qa, "qa")->findings();
+        bitdose_qa_summary value{};
+        value.histories = findings.histories;
+        value.uncertainty_percent = findings.uncertainty_percent;
+        value.elapsed_s = findings.elapsed_s;
+        value.verdict = findings.verdict == Verdict::pass   ? BITDOSE_QA_PASS
+                        : findings.verdict == Verdict::fail ? BITDOSE_QA_FAIL
+                                                            : BITDOSE_QA_NOT_COMPARED;
+        value.fractions = static_cast<std::uint32_t>(findings.fractions);
+        value.check_count = static_cast<std::uint32_t>(findings.checks.size());
+        value.structure_count = static_cast<std::uint32_t>(findings.structures.size());
+        fill(summary, "summary", value);
+    });
+}
+
+int32_t bitdose_qa_get_check(bitdose_qa_check* check, const bitdose_qa* qa, uint32_t index, bitdose_error* error) {
+    return guarded(error, [&] {
+        const VerdictCheck& found = qa_item_at(required(qa, "qa")->findings().checks, index);
+        fill(check, "check",
+             {0, found.name.c_str(), found.value_percent, found.limit_percent,
+              found.kind == VerdictCheck::Kind::gamma ? 1 : 0, found.passes ? 1 : 0});
+    });
+}
+
+int32_t bitdose_qa_get_dvh(bitdose_qa_dvh* dvh, const bitdose_qa* qa, uint32_t index, int32_t planned,
+                           bitdose_error* error) {
+    return guarded(error, [&] {
+        const StructureFindings& structure = qa_item_at(required(qa, "qa")->findings().structures, index);
+        if (planned != 0 && !structure.planned) refuse("planned: there is no planned dose");
+        const Dvh& found = planned != 0 && structure.planned ? *structure.planned : structure.computed;
+        fill(dvh, "dvh",
+             {0, structure.name.c_str(), structure.type.c_str(), structure.volume_cm3, structure.covered_percent,
+              found.mean_gy, found.min_gy, found.max_gy, found.d98_gy, found.d95_gy, found.d50_gy, found.d2_gy,
+              found.bin_gy, found.volume_percent.size(), found.volume_percent.data()});
+    });
+}

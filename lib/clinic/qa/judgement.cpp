@@ -1,0 +1,249 @@
+#include "clinic/qa/judgement.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "clinic/base/parallel.hpp"
+#include "clinic/structures/measures.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+constexpr float gas_up_to_g_cm3 = 0.1F;
+constexpr double dvh_bins = 1000;
+constexpr double lenient_noise_share = 2.0 / 3;  // of gamma's dose criterion
+
+using VoxelFlags = std::vector<std::uint8_t>;
+
+/// Calls visit(place in the arrays, indices).
+template <class Visit>
+void for_each_voxel(const Geometry& geometry, const Visit& visit) {
+    std::size_t place = 0;
+    for (std::size_t z = 0; z < geometry[2].count(); ++z) {
+        for (std::size_t y = 0; y < geometry[1].count(); ++y) {
+            for (std::size_t x = 0; x < geometry[0].count(); ++x) visit(place++, VoxelIndex{x, y, z});
+        }
+    }
+}
+
+Vector centre_of(const Geometry& geometry, const VoxelIndex& voxel) {
+    return {geometry[0].centre_mm(voxel[0]), geometry[1].centre_mm(voxel[1]), geometry[2].centre_mm(voxel[2])};
+}
+
+/// Those that are at least half in the body; without one, all but gas.
+VoxelFlags patient_voxels(const Findings& findings, const Geometry& geometry) {
+    const auto body = std::ranges::find(findings.structures, true, &StructureFindings::is_body);
+    VoxelFlags inside(voxel_count(geometry));
+    for_each_voxel(geometry, [&](std::size_t place, const VoxelIndex& voxel) {
+        const bool is_inside = body == findings.structures.end() ? findings.densities_g_cm3[place] >= gas_up_to_g_cm3
+                                                                 : body->mask.share(voxel) >= 0.5F;
+        inside[place] = is_inside ? 1 : 0;
+    });
+    return inside;
+}
+
+VoxelFlags compared_voxels(const Findings& findings, const PreparedCase& prepared) {
+    const Geometry& geometry = prepared.report_grid();
+    VoxelFlags compared = patient_voxels(findings, geometry);
+    if (!prepared.planned || prepared.planned->whole.holds(extent_of(geometry))) return compared;
+    const Extent& whole = prepared.planned->whole;
+    for_each_voxel(geometry, [&](std::size_t place, const VoxelIndex& voxel) {
+        const Vector centre_mm = centre_of(geometry, voxel);
+        if (!whole.holds({centre_mm, centre_mm})) compared[place] = 0;
+    });
+    return compared;
+}
+
+/// Not in gas, where the dose of any Monte Carlo has peaks.
+double maximum_gy(const DoseGrid& dose, const VoxelFlags& compared, const Findings& findings) {
+    float most_gy = 0;
+    for (std::size_t i = 0; i < compared.size(); ++i) {
+        if (compared[i] != 0 && findings.densities_g_cm3[i] >= gas_up_to_g_cm3)
+            most_gy = std::max(most_gy, dose.values[i]);
+    }
+    return most_gy;
+}
+
+VoxelFlags voxels_from(double least_gy, const DoseGrid& dose, VoxelFlags among) {
+    for (std::size_t i = 0; i < among.size(); ++i) among[i] = among[i] != 0 && dose.values[i] >= least_gy ? 1 : 0;
+    return among;
+}
+
+/// The voxel of the region that is nearest to its centroid.
+Vector middle_of(const VoxelFlags& region, const Geometry& geometry) {
+    std::vector<Vector> centres_mm;
+    for_each_voxel(geometry, [&](std::size_t place, const VoxelIndex& voxel) {
+        if (region[place] != 0) centres_mm.push_back(centre_of(geometry, voxel));
+    });
+    Vector mean_mm{};
+    for (const Vector& centre_mm : centres_mm) {
+        for (std::size_t i = 0; i < 3; ++i) mean_mm[i] += centre_mm[i] / static_cast<double>(centres_mm.size());
+    }
+    return std::ranges::min(centres_mm, {}, [&](const Vector& centre_mm) {
+        return std::hypot(centre_mm[0] - mean_mm[0], centre_mm[1] - mean_mm[1], centre_mm[2] - mean_mm[2]);
+    });
+}
+
+void add_histograms(Findings& findings, double bin_gy) {
+    const Geometry& geometry = findings.computed.geometry;
+    for_each_index(findings.structures.size(), [&](std::size_t index) {
+        StructureFindings& structure = findings.structures[index];
+        structure.computed = dvh_of(structure.mask, geometry, findings.computed.values, bin_gy);
+        if (findings.planned) structure.planned = dvh_of(structure.mask, geometry, findings.planned->values, bin_gy);
+        structure.covered_percent = std::min(100.0, 100 * structure.computed.volume_cm3 / structure.volume_cm3);
+    });
+}
+
+void add_gamma(Findings& findings, const DoseGrid& planned, const VoxelFlags& compared, const QaLimits& limits,
+               double most_gy) {
+    GammaCriteria criteria = limits.gamma;
+    criteria.normalisation = most_gy;
+    GammaResult result = compute_gamma(planned, findings.computed, criteria, compared);
+    const std::string name = fmt::format("{:g}%/{:g} mm", criteria.dose_percent, criteria.distance_mm);
+    findings.gamma = {fmt::format("{}, {}, above {:g}% of the planned maximum of {:.4g} Gy, inside the body", name,
+                                  criteria.local ? "local" : "global", criteria.threshold_percent, most_gy),
+                      result.pass_percent, result.mean_gamma, result.points, std::move(result.gamma)};
+    findings.checks.push_back({VerdictCheck::Kind::gamma, "Gamma " + name, result.pass_percent, limits.pass_percent,
+                               result.pass_percent >= limits.pass_percent});
+    if (findings.uncertainty_percent > lenient_noise_share * criteria.dose_percent) {
+        findings.warnings.push_back(fmt::format("noise of {:.1f}% lets gamma pass too easily; lower --uncertainty",
+                                                findings.uncertainty_percent));
+    }
+}
+
+struct MeanDoses {
+    double computed_gy = 0;
+    double planned_gy = 0;
+};
+
+/// Over the voxels of `region`, each weighed by its volume and its share in the mask, if there is one.
+MeanDoses mean_doses(const DoseGrid& computed, const DoseGrid& planned, const VoxelFlags& region, const Mask* mask) {
+    const Geometry& geometry = planned.geometry;
+    MeanDoses sums;
+    double volume_mm3 = 0;
+    for_each_voxel(geometry, [&](std::size_t place, const VoxelIndex& voxel) {
+        double part_mm3 = region[place] == 0 ? 0 : mask != nullptr ? mask->share(voxel) : 1;
+        if (part_mm3 == 0) return;
+        for (std::size_t i = 0; i < 3; ++i)
+            part_mm3 *= geometry[i].edges_mm[voxel[i] + 1] - geometry[i].edges_mm[voxel[i]];
+        volume_mm3 += part_mm3;
+        sums.computed_gy += part_mm3 * computed.values[place];
+        sums.planned_gy += part_mm3 * planned.values[place];
+    });
+    return volume_mm3 > 0 ? MeanDoses{sums.computed_gy / volume_mm3, sums.planned_gy / volume_mm3} : sums;
+}
+
+void add_mean_check(Findings& findings, const std::string& place, const MeanDoses& means, const QaLimits& limits) {
+    const double percent = 100 * (means.computed_gy / means.planned_gy - 1);
+    findings.checks.push_back({VerdictCheck::Kind::mean_dose, "Mean dose in " + place, percent,
+                               limits.mean_dose_percent, std::abs(percent) <= limits.mean_dose_percent});
+}
+
+/// Some systems label the dose of one fraction as that of all.
+void warn_of_one_fraction(Findings& findings, const MeanDoses& means) {
+    if (findings.fractions < 2 || std::abs(means.computed_gy / means.planned_gy / findings.fractions - 1) > 0.1) return;
+    findings.warnings.emplace_back(
+        "the RTDOSE says that it is for all fractions, but looks like the dose of one; if it is, add --fractions 1");
+}
+
+void add_target_checks(Findings& findings, const DoseGrid& planned, const VoxelFlags& compared, const QaLimits& limits,
+                       double most_gy) {
+    const auto means = made_in_parallel(findings.structures.size(), [&](std::size_t i) {
+        const StructureFindings& structure = findings.structures[i];
+        return structure.is_target ? mean_doses(findings.computed, planned, compared, &structure.mask) : MeanDoses{};
+    });
+    for (std::size_t i = 0; i < means.size(); ++i) {
+        const StructureFindings& target = findings.structures[i];
+        if (!target.is_target) continue;
+        // Far outside the fields, a few percent of the mean are below both the noise and any beam model's accuracy.
+        if (std::max(means[i].planned_gy, means[i].computed_gy) >= most_gy * limits.gamma.threshold_percent / 100 &&
+            means[i].planned_gy > 0) {
+            add_mean_check(findings, target.name, means[i], limits);
+        } else {
+            findings.notes.push_back(
+                fmt::format("target \"{}\" is not judged: its mean dose is below {:g}% of the maximum", target.name,
+                            limits.gamma.threshold_percent));
+        }
+        if (target.covered_percent < 99) {
+            findings.warnings.push_back(fmt::format("only {:.0f}% of target \"{}\" lies in the dose grid",
+                                                    target.covered_percent, target.name));
+        }
+    }
+}
+
+StructureFindings measured(const Structure& structure, const Geometry& geometry, bool is_body) {
+    StructureFindings found;
+    found.name = structure.name;
+    found.type = structure.type;
+    found.colour = structure.colour;
+    found.is_body = is_body;
+    found.is_target = structure.is_target();
+    found.mask = mask_of(structure, geometry);
+    found.volume_cm3 = volume_cm3(structure);
+    return found;
+}
+
+}  // namespace
+
+void add_anatomy(Findings& findings, const PreparedCase& prepared) {
+    const Phantom& phantom = prepared.job().phantom;
+    const Geometry& geometry = prepared.report_grid();
+    DoseGrid densities;
+    densities.geometry = phantom.geometry;
+    densities.values = phantom.densities_g_cm3;
+    findings.densities_g_cm3 = resampled(densities, geometry);
+
+    std::vector<const Structure*> structures;
+    if (prepared.body) structures.push_back(&*prepared.body);
+    const std::string& frame = prepared.files.plan.frame_of_reference;
+    for (const Structure& structure : prepared.files.structures.structures) {
+        const bool is_elsewhere =
+            !frame.empty() && !structure.frame_of_reference.empty() && structure.frame_of_reference != frame;
+        const std::string fault = is_elsewhere ? "it is in another frame of reference" : structure.fault;
+        if (!fault.empty())
+            findings.warnings.push_back(fmt::format("structure \"{}\" is left out: {}", structure.name, fault));
+        if (fault.empty() && !(prepared.body && structure.number == prepared.body->number))
+            structures.push_back(&structure);
+    }
+    findings.structures = made_in_parallel(
+        structures.size(), [&](std::size_t i) { return measured(*structures[i], geometry, i == 0 && prepared.body); });
+    std::erase_if(findings.structures, [](const StructureFindings& structure) { return structure.volume_cm3 <= 0; });
+}
+
+DoseGrid on_report_grid(const DoseGrid& transported, const Findings& findings, const PreparedCase& prepared) {
+    DoseGrid dose;
+    dose.geometry = prepared.report_grid();
+    dose.values = resampled(transported, dose.geometry);
+    dose.unit = DoseUnit::gray;
+    dose.frame_of_reference = prepared.files.plan.frame_of_reference;
+    const VoxelFlags inside = patient_voxels(findings, dose.geometry);
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+        if (inside[i] == 0 && findings.densities_g_cm3[i] < gas_up_to_g_cm3) dose.values[i] = 0;
+    }
+    return dose;
+}
+
+void add_judgement(Findings& findings, const PreparedCase& prepared) {
+    const QaLimits& limits = prepared.settings.limits;
+    const DoseGrid& reference = prepared.planned ? prepared.planned->grid : findings.computed;
+    const VoxelFlags compared = compared_voxels(findings, prepared);
+    const double most_gy = maximum_gy(reference, compared, findings);
+    if (most_gy <= 0)
+        refuse("{} is 0 throughout the body, or the phantom", prepared.planned ? "the RTDOSE" : "the dose");
+    const VoxelFlags high = voxels_from(most_gy * limits.high_dose_percent / 100, reference, compared);
+    findings.focus_mm = middle_of(high, reference.geometry);
+    if (prepared.planned) findings.planned = reference;
+    const double highest_gy = std::max(std::ranges::max(findings.computed.values), std::ranges::max(reference.values));
+    add_histograms(findings, highest_gy / dvh_bins);
+    if (!prepared.planned) return;
+
+    add_gamma(findings, reference, compared, limits, most_gy);
+    const MeanDoses means = mean_doses(findings.computed, reference, high, nullptr);
+    add_mean_check(findings, fmt::format("the region above {:g}%", limits.high_dose_percent), means, limits);
+    warn_of_one_fraction(findings, means);
+    add_target_checks(findings, reference, compared, limits, most_gy);
+    findings.verdict = std::ranges::all_of(findings.checks, &VerdictCheck::passes) ? Verdict::pass : Verdict::fail;
+}
+
+}  // namespace bitdose::clinic

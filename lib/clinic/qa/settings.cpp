@@ -1,0 +1,189 @@
+#include "clinic/qa/settings.hpp"
+
+#include <limits>
+#include <nlohmann/json.hpp>
+
+#include "clinic/base/engine_calls.hpp"
+#include "clinic/base/text.hpp"
+#include "clinic/formats/json_text.hpp"
+#include "clinic/job/settings_keys.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+constexpr double least_water_mm = 10;
+constexpr double most_water_mm = 1000;
+
+Words clinic_keys() {
+    return {"dose_to",
+            "density_curve",
+            "body",
+            "overrides",
+            "voxel_mm",
+            "gamma_percent",
+            "gamma_mm",
+            "gamma_local",
+            "threshold_percent",
+            "pass_percent",
+            "mean_dose_percent",
+            "high_dose_percent",
+            "point_doses",
+            "beam_doses",
+            "uncertainty_percent",
+            "histories",
+            "seed",
+            "variance_reduction"};
+}
+
+Words all_qa_keys() {
+    Words keys = clinic_keys();
+    keys.insert(keys.end(), {"settings", "override", "plan", "dose", "fraction_group", "fractions", "beams", "phantom",
+                             "ssd_mm", "threads"});
+    return keys;
+}
+
+double number_from_to(const Node& node, double least, double most) {
+    const double value = node.number();
+    if (value < least || value > most) node.refuse("must be from {} to {}", least, most);
+    return value;
+}
+
+std::int32_t plan_item_number(const Node& node) {
+    return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
+}
+
+QaLimits read_limits(const Node& keys) {
+    QaLimits limits;
+    const auto read = [&](double& value, std::string_view name, double least, double most) {
+        if (const auto node = keys.find(name)) value = number_from_to(*node, least, most);
+    };
+    read(limits.gamma.dose_percent, "gamma_percent", 0.1, 100);
+    read(limits.gamma.distance_mm, "gamma_mm", 0.1, 10);
+    read(limits.gamma.threshold_percent, "threshold_percent", 1, 99);
+    read(limits.pass_percent, "pass_percent", 1, 100);
+    read(limits.mean_dose_percent, "mean_dose_percent", 0.01, 100);
+    read(limits.high_dose_percent, "high_dose_percent", 10, 99);
+    if (const auto local = keys.find("gamma_local")) limits.gamma.local = local->boolean();
+    return limits;
+}
+
+/// "water", "300" or "300x200x400".
+WaterBox read_water_box(const Node& node) {
+    const std::string whole = lower_case(node.text());
+    if (whole == "water") return {};
+    std::vector<double> sides_mm;
+    for (std::size_t start = 0; start <= whole.size();) {
+        const std::size_t end = std::min(whole.find('x', start), whole.size());
+        sides_mm.push_back(parse_number(trimmed(std::string_view(whole).substr(start, end - start))).value_or(0));
+        start = end + 1;
+    }
+    if (sides_mm.size() == 1) sides_mm.resize(3, sides_mm[0]);
+    const auto is_side = [](double side_mm) { return side_mm >= least_water_mm && side_mm <= most_water_mm; };
+    if (sides_mm.size() != 3 || !std::ranges::all_of(sides_mm, is_side)) {
+        node.refuse("expected \"water\", or sides of {} to {} mm such as 300 or 300x200x400, not \"{:.40}\"",
+                    least_water_mm, most_water_mm, node.text());
+    }
+    return {{sides_mm[0], sides_mm[1], sides_mm[2]}, std::nullopt};
+}
+
+void read_case_keys(QaSettings& settings, const Node& keys) {
+    if (const auto plan = keys.find("plan")) settings.plan = plan->text();
+    if (const auto dose = keys.find("dose")) settings.dose = dose->text();
+    if (const auto group = keys.find("fraction_group")) {
+        settings.has_all_groups = group->is_text() && group->choice({"all"}) == 0;
+        if (!settings.has_all_groups) settings.fraction_group = plan_item_number(*group);
+    }
+    if (const auto count = keys.find("fractions"))
+        settings.fractions = static_cast<std::uint32_t>(count->whole(1, 1000));
+    if (const auto beams = keys.find("beams")) {
+        for (const Node& item : beams->items()) settings.beams.push_back(plan_item_number(item));
+        if (settings.beams.empty()) beams->refuse("is empty");
+    }
+    if (const auto phantom = keys.find("phantom")) settings.water = read_water_box(*phantom);
+    if (const auto ssd = keys.find("ssd_mm")) {
+        const double ssd_mm = number_from_to(*ssd, 500, 5000);
+        if (settings.water) settings.water->ssd_mm = ssd_mm;
+    }
+}
+
+QaSettings read_qa_keys(const Node& keys) {
+    QaSettings settings;
+    settings.keys = keys;
+    settings.limits = read_limits(keys);
+    apply_settings(create_job().get(), keys);
+    if (const auto size = keys.find("voxel_mm")) settings.voxel_mm = number_from_to(*size, 0.2, 20);
+    if (const auto wanted = keys.find("point_doses")) settings.has_point_doses = wanted->boolean();
+    if (const auto wanted = keys.find("beam_doses")) settings.writes_beam_doses = wanted->boolean();
+    if (const auto threads = keys.find("threads"))
+        settings.threads = static_cast<std::uint32_t>(threads->whole(0, 65536));
+    read_case_keys(settings, keys);
+    return settings;
+}
+
+std::string quoted_for_json(std::string_view text) {
+    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Node with_curve_from(const Node& keys, const Path& folder) {
+    const auto curve = keys.find("density_curve");
+    if (!curve || !curve->is_text()) return keys;
+    return keys.with("density_curve",
+                     quoted_for_json(text_of(std::filesystem::absolute(folder / path_of(curve->text())))));
+}
+
+Node read_settings_file(const Path& path) {
+    const Node file = Node::parse(read_text_file(path, mebibyte));
+    if (const auto version = file.find("version")) check_version(*version, qa_settings_version);
+    Words known = clinic_keys();
+    known.insert(known.end(), {"version", "description"});
+    file.allow_only(known);
+    if (const auto overrides = file.find("overrides"); overrides && !overrides->is_object())
+        overrides->refuse("expected an object");
+    read_qa_keys(file);
+    return with_curve_from(file, path.parent_path());
+}
+
+/// `assignment` is NAME=VALUE.
+Node with_override(const Node& keys, std::string_view assignment) {
+    const std::size_t sign = assignment.rfind('=');
+    if (sign == std::string_view::npos) refuse("override: expected NAME=DENSITY, not \"{}\"", assignment);
+    const Node overrides = keys.find("overrides").value_or(Node::parse("{}"));
+    return keys.with(
+        "overrides",
+        laid_out(overrides.with(trimmed(assignment.substr(0, sign)), assignment.substr(sign + 1)).json(), 0));
+}
+
+Node with_qa_key(const Node& keys, std::string_view key, std::string_view value) {
+    if (key == "override") return with_override(keys, value);
+    if (key == "beams" && !value.starts_with('[')) return keys.with(key, fmt::format("[{}]", value));
+    const bool is_text = key == "plan" || key == "dose" || key == "body" || key == "phantom";
+    return with_curve_from(keys.with(key, is_text ? quoted_for_json(value) : std::string(value)), {});
+}
+
+}  // namespace
+
+void QaSettingsSource::set(std::string_view key, std::string_view value) {
+    const Words keys = all_qa_keys();
+    if (std::ranges::count(keys, key) == 0) refuse("key: {}", suggestion(key, keys));
+    if (key == "settings") {
+        file_ = within(value, [&] { return read_settings_file(path_of(value)); });
+        path_ = path_of(value);
+        return;
+    }
+    const Node changed = with_qa_key(given_, key, value);
+    read_qa_keys(changed);
+    given_ = changed;
+}
+
+QaSettings QaSettingsSource::settings() const {
+    Json keys = file_.json();
+    keys.erase("overrides");
+    keys.update(given_.json());
+    QaSettings settings = read_qa_keys(Node::parse(laid_out(keys, 0)));
+    if (keys.contains("ssd_mm") && !settings.water) refuse("--ssd places a water phantom, so it needs --phantom");
+    settings.clinic_overrides = file_.find("overrides");
+    settings.file = path_;
+    return settings;
+}
+
+}  // namespace bitdose::clinic

@@ -1,0 +1,120 @@
+#include "clinic/qa/transport_grid.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "clinic/base/engine_calls.hpp"
+
+namespace bitdose::clinic {
+namespace {
+
+constexpr double usual_voxel_mm = 2.5;
+constexpr double outer_voxel_mm = 5;
+constexpr std::size_t most_even_voxels = 16'000'000;
+constexpr double face_rounding_mm = 0.1;
+
+/// Voxels of `voxel_mm` from `low_mm` to `high_mm`, in step with a face at `face_mm`.
+Axis lattice_over(double low_mm, double high_mm, double face_mm, double voxel_mm) {
+    const double first = std::floor((low_mm + face_rounding_mm - face_mm) / voxel_mm);
+    const double corner_mm = face_mm + first * voxel_mm;
+    return continued(even_axis(corner_mm, voxel_mm, 1), corner_mm, high_mm);
+}
+
+const Axis* shared_axis(const Geometry* planned, std::size_t axis, double voxel_mm) {
+    return planned != nullptr && voxel_mm == 0 && (*planned)[axis].voxel_mm > 0 ? &(*planned)[axis] : nullptr;
+}
+
+Geometry coarse_beyond(const Extent& matter, Geometry geometry, const Geometry& planned) {
+    Extent inner = matter;
+    inner.narrow_to(extent_of(planned));
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Axis fine =
+            lattice_over(inner.min_mm[i], inner.max_mm[i], geometry[i].edges_mm.front(), geometry[i].voxel_mm);
+        geometry[i] = continued(fine, matter.min_mm[i], matter.max_mm[i], std::max(outer_voxel_mm, fine.voxel_mm));
+    }
+    return geometry;
+}
+
+/// The outer voxels are cut or stretched to the box, by less than half.
+Axis axis_within(double low_mm, double high_mm, const Axis& planned) {
+    Axis lattice = lattice_over(low_mm, high_mm, planned.edges_mm.front(), planned.voxel_mm);
+    const auto meets = [](double one_mm, double other_mm) { return std::abs(one_mm - other_mm) <= face_rounding_mm; };
+    if (meets(lattice.edges_mm.front(), low_mm) && meets(lattice.edges_mm.back(), high_mm)) return lattice;
+    Axis axis{{low_mm}};
+    std::ranges::copy_if(lattice.edges_mm, std::back_inserter(axis.edges_mm), [&](double face_mm) {
+        return std::min(face_mm - low_mm, high_mm - face_mm) >= planned.voxel_mm / 2;
+    });
+    axis.edges_mm.push_back(high_mm);
+    return axis;
+}
+
+Vector direction_of(const Delivery& delivery, const ControlPoint& point) {
+    auto beam = initial(bitdose_beam_init);
+    const std::string position = delivery.patient_position.empty() ? "HFS" : delivery.patient_position;
+    call_engine(bitdose_beam_aim, &beam, position.c_str(), point.gantry_deg, 0.0, point.couch_deg);
+    const double* x = beam.x_axis;
+    const double* y = beam.y_axis;
+    return {x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2], x[0] * y[1] - x[1] * y[0]};
+}
+
+bool stand_in_one_direction(const std::vector<const PlanBeam*>& beams) {
+    const ControlPoint& first = beams.front()->delivery.points.front();
+    const auto is_like_first = [&](const ControlPoint& point) {
+        return std::abs(point.gantry_deg - first.gantry_deg) + std::abs(point.couch_deg - first.couch_deg) < 0.1;
+    };
+    return std::ranges::all_of(
+        beams, [&](const PlanBeam* beam) { return std::ranges::all_of(beam->delivery.points, is_like_first); });
+}
+
+}  // namespace
+
+Geometry grid_over_patient(const Extent& matter, const Geometry& ct, const Geometry* planned, double voxel_mm) {
+    Geometry geometry;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Axis* model = shared_axis(planned, i, voxel_mm);
+        if (model == nullptr && voxel_mm == 0 && std::abs(ct[i].voxel_mm - usual_voxel_mm) <= 0.5) model = &ct[i];
+        const double side_mm = model != nullptr ? model->voxel_mm : voxel_mm > 0 ? voxel_mm : usual_voxel_mm;
+        geometry[i] = lattice_over(matter.min_mm[i], matter.max_mm[i],
+                                   (model != nullptr ? *model : ct[i]).edges_mm.front(), side_mm);
+    }
+    return planned != nullptr && voxel_count(geometry) > most_even_voxels ? coarse_beyond(matter, geometry, *planned)
+                                                                          : geometry;
+}
+
+Geometry grid_in_water(const Extent& box, const Geometry* planned, double voxel_mm) {
+    Geometry geometry;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const double length_mm = box.max_mm[i] - box.min_mm[i];
+        const double count = std::max(1.0, std::round(length_mm / (voxel_mm > 0 ? voxel_mm : usual_voxel_mm)));
+        const Axis* model = shared_axis(planned, i, voxel_mm);
+        geometry[i] = model != nullptr ? axis_within(box.min_mm[i], box.max_mm[i], *model)
+                                       : even_axis(box.min_mm[i], length_mm / count, static_cast<std::size_t>(count));
+    }
+    return geometry;
+}
+
+Extent place_water(const WaterBox& water, const std::vector<const PlanBeam*>& beams) {
+    const PlanBeam& beam = *beams.front();
+    const ControlPoint& point = beam.delivery.points.front();
+    const double isocentre_mm = beam.source_axis_mm > 0 ? beam.source_axis_mm : 1000;
+    const bool has_electrons =
+        std::ranges::any_of(beams, [](const PlanBeam* one) { return one->kind.radiation == Radiation::electron; });
+    std::optional<double> ssd_mm = water.ssd_mm;
+    if (!ssd_mm && !beam.ssds_mm.empty() && (has_electrons || stand_in_one_direction(beams)))
+        ssd_mm = beam.ssds_mm.front();
+    if (!ssd_mm && has_electrons) ssd_mm = isocentre_mm;
+
+    const Vector direction = direction_of(beam.delivery, point);
+    double steepest_per_mm = 0;
+    for (std::size_t i = 0; i < 3; ++i)
+        steepest_per_mm = std::max(steepest_per_mm, 2 * std::abs(direction[i]) / water.size_mm[i]);
+    const double shift_mm = ssd_mm ? *ssd_mm - isocentre_mm + 1 / steepest_per_mm : 0;
+    Extent box;
+    for (std::size_t i = 0; i < 3; ++i) {
+        box.min_mm[i] = point.isocentre_mm[i] + shift_mm * direction[i] - water.size_mm[i] / 2;
+        box.max_mm[i] = box.min_mm[i] + water.size_mm[i];
+    }
+    return box;
+}
+
+}  // namespace bitdose::clinic
