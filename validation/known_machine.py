@@ -1,4 +1,4 @@
-"""A made-up 6 MV linac that differs from the generic one in all that commissioning fits, and in some that it does not."""
+"""A made-up 6 MV linac that differs from the generic one in all that commissioning fits, and in more."""
 
 import numpy as np
 

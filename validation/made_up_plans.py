@@ -44,10 +44,11 @@ def _control_point(beam: Beam, index: int, count: int) -> list[bytes]:
     positions = {f"ASYM{axis}": np.array([-0.5, 0.5]) * side for axis, side in zip("XY", beam.field_mm, strict=True)}
     if beam.leaves_mm:
         positions["MLCX"] = beam.leaves_mm[index]
+    devices = [[_element(0x300A00B8, name), _element(0x300A011C, mm)] for name, mm in positions.items()]
     return [
         _element(0x300A0112, index),
         _element(0x300A0114, 6),
-        _sequence(0x300A011A, [[_element(0x300A00B8, name), _element(0x300A011C, mm)] for name, mm in positions.items()]),
+        _sequence(0x300A011A, devices),
         _element(0x300A011E, (first_deg + share * (last_deg - first_deg)) % 360),
         _element(0x300A011F, "CW" if last_deg > first_deg and share < 1 else "NONE"),
         _element(0x300A0120, beam.collimator_deg),

@@ -125,8 +125,8 @@ class MadeUpTank:
     def _write_scans(self, run: TankRun, side_mm: int) -> list[Json]:
         even = run.depths_mm < 340
         curves = [("depth_dose", 0.0, run.depths_mm[even], run.depth_dose_gy()[even])]
-        for depth_mm in PROFILE_DEPTHS_MM:
-            curves += run.profiles(depth_mm, has_diagonal=side_mm == max(SCAN_HISTORIES))
+        for wanted_mm in PROFILE_DEPTHS_MM:
+            curves += run.profiles(wanted_mm, has_diagonal=side_mm == max(SCAN_HISTORIES))
         scans = []
         for kind, depth_mm, positions_mm, doses_gy in curves:
             name = f"{side_mm}-{kind}-{depth_mm:g}.csv"

@@ -2,7 +2,7 @@
 
 python3 -m validation.recovery --program build/bin/bitdose --out FOLDER [--scale SHARE] [-- DEVICE FLAGS]
 
-It is meant for a GPU: at a scale of 1 it runs about 5e10 histories. The status is 1 if a plan is not recovered.
+It is meant for a GPU: at a scale of 1 it runs about 6e10 histories. The status is 1 if a plan is not recovered.
 """
 
 import argparse
@@ -47,10 +47,10 @@ class Trial:
 
 
 TRIALS = (
-    Trial("vmat", [modulated_arc(30), modulated_arc(330)], (260, 200, 200), 5, 2e9),
-    Trial("40x40-ssd-1000", [Beam((40, 40), -150)], (200, 300, 200), 4, 2e8),
-    Trial("70x250-ssd-850", [Beam((70, 250))], (240, 300, 400), 5, 2e9),
-    Trial("350x350-ssd-1000", [Beam((350, 350), -150)], (520, 300, 520), 10, 2e9),
+    Trial("vmat", [modulated_arc(30), modulated_arc(330)], (256, 192, 192), 8, 1e10),
+    Trial("40x40-ssd-1000", [Beam((40, 40), -150)], (200, 300, 200), 4, 6e8),
+    Trial("70x250-ssd-850", [Beam((70, 250))], (240, 300, 400), 5, 4e9),
+    Trial("350x350-ssd-1000", [Beam((350, 350), -150)], (520, 300, 520), 10, 4e9),
 )
 
 
@@ -81,7 +81,7 @@ class Recovery:
         known = self._dose(trial, plan, str(self._known), 1)
         doses = {
             "fitted": self._dose(trial, plan, str(self._fitted), 1),
-            "start": self._dose(trial, plan, "varian-millennium", 0.25),
+            "start": self._dose(trial, plan, "varian-millennium", 0.1),
         }
         flags = ("--gamma", "1%/1mm", "--json")
         return {name: json.loads(self._call("compare", known, dose, *flags)) for name, dose in doses.items()}
