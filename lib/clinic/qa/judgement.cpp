@@ -215,11 +215,12 @@ DoseGrid on_report_grid(const DoseGrid& transported, const Findings& findings, c
     DoseGrid dose;
     dose.geometry = prepared.report_grid();
     dose.values = resampled(transported, dose.geometry);
+    dose.sigmas = resampled({transported.geometry, transported.sigmas, {}, DoseUnit::gray, ""}, dose.geometry);
     dose.unit = DoseUnit::gray;
     dose.frame_of_reference = prepared.files.plan.frame_of_reference;
     const VoxelFlags inside = patient_voxels(findings, dose.geometry);
     for (std::size_t i = 0; i < inside.size(); ++i) {
-        if (inside[i] == 0 && findings.densities_g_cm3[i] < gas_up_to_g_cm3) dose.values[i] = 0;
+        if (inside[i] == 0 && findings.densities_g_cm3[i] < gas_up_to_g_cm3) dose.values[i] = dose.sigmas[i] = 0;
     }
     return dose;
 }

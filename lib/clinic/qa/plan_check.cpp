@@ -22,6 +22,14 @@ constexpr const char* qa_json_name = "report.json";
 constexpr std::uint64_t qa_report_bytes = 8 * mebibyte;
 constexpr std::uint64_t plan_histories_per_point_history = 5;
 constexpr std::uint64_t least_point_histories = 10'000;
+constexpr std::uint64_t photons_per_electron = 20;  // for about the same noise
+
+std::uint64_t point_histories(const PlanSource& source, const DeliveredBeam& beam, std::uint64_t plan_histories) {
+    const auto is_photon = [](const DeliveredBeam& one) { return one.model.radiation == Radiation::photon; };
+    const bool is_among_photons = !is_photon(beam) && std::ranges::any_of(source.beams, is_photon);
+    const std::uint64_t share = plan_histories / plan_histories_per_point_history / source.beams.size();
+    return std::max(least_point_histories, is_among_photons ? share / photons_per_electron : share);
+}
 
 }  // namespace
 
@@ -64,6 +72,7 @@ void PlanCheck::check_outputs() const {
 }
 
 void PlanCheck::run(bitdose_engine* engine, const bitdose_run_options& options) {
+    clock_.count_pause("wait for the devices");
     engine_ = engine;
     options_ = options;
     try {
@@ -126,8 +135,7 @@ DoseGrid PlanCheck::short_run_of(const DeliveredBeam& beam) {
     add_delivery(job.get(), prepared_.source().machine, beam.model, beam.delivery);
     auto options = initial(bitdose_run_options_init);
     options.seed = whole.run.seed;
-    options.histories = std::max(least_point_histories, findings_.histories / plan_histories_per_point_history /
-                                                            prepared_.source().beams.size());
+    options.histories = point_histories(prepared_.source(), beam, findings_.histories);
     return dose_of(whole, runner_.run(engine_, job.get(), options).get());
 }
 

@@ -10,10 +10,11 @@ namespace {
 
 constexpr double usual_point_radius_mm = 5;
 constexpr float least_point_g_cm3 = 0.1F;
-/// One electron gives dose to several voxels, so that their noise does not average as if it were independent. This is
-/// the length over which it is alike, from the spread between seeds of photon beams in water.
-constexpr double photon_noise_length_mm = 5;
-constexpr double electron_noise_length_mm = 10;
+/// One electron gives dose to several voxels, so the variance of their mean is 1 + length / side times that of
+/// independent ones. The lengths are from the spread between seeds in water, with 6 to 18 MV and 12 MeV in voxels of
+/// 1.25 to 5 mm; they err on the high side in the larger voxels.
+constexpr double photon_noise_length_mm = 3;
+constexpr double electron_noise_length_mm = 5;
 
 struct SphereVoxel {
     std::size_t place;

@@ -93,7 +93,7 @@ Json phantom_for(PreparedCase& prepared) {
         !beams.empty() && beams.front()->not_modelled.empty() && !beams.front()->delivery.points.empty();
     const Extent box =
         can_place ? place_water(prepared.settings.water.value_or(WaterBox{}), beams) : Extent{{}, {10, 10, 10}};
-    prepared.body = box_structure(box);
+    prepared.body.emplace(box_structure(box)).name = "Water";
     Json phantom = geometry_keys_of(grid_in_water(box, planned, voxel_mm));
     phantom["material"] = "water";
     return phantom;

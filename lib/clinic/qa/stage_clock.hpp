@@ -18,12 +18,17 @@ public:
     void time(const char* name, const Work& work) {
         const double start_s = elapsed_s();
         work();
-        stages.push_back({name, elapsed_s() - start_s});
+        end_s_ = elapsed_s();
+        stages.push_back({name, end_s_ - start_s});
     }
+
+    /// Counts the time since the last stage.
+    void count_pause(const char* name) { stages.push_back({name, elapsed_s() - end_s_}); }
 
     std::vector<StageTime> stages;
 
 private:
+    double end_s_ = 0;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
