@@ -72,9 +72,9 @@ Emitter foil_photons(const ElectronNumbers& numbers, const Applicator& applicato
     emitter.sigma_mm = {5, 5};
     emitter.fluence_per_mm2_mu = electron_fluence * numbers[number::photon_share];
     emitter.importance = 0.5;
-    emitter.aperture_transmission = 0.5;  // of about 15 mm of a lead alloy
+    emitter.aperture_transmission = 0.35;  // of about 20 mm of a lead alloy
     emitter.radii_mm = {0, 1.2 * half_side_of(applicator), 1.7 * half_side_of(applicator)};
-    emitter.relative_fluences = {1, 0.7, 0};
+    emitter.relative_fluences = {1, 0.5, 0};
     return emitter;
 }
 
@@ -83,12 +83,12 @@ Emitter foil_photons(const ElectronNumbers& numbers, const Applicator& applicato
 ElectronNumbers electron_numbers_of(const BeamModel& model) {
     const double nominal_mev = model.nominal_energy;
     ElectronNumbers numbers(number::count, 1);
-    numbers[number::energy_mev] = 1.05 * nominal_mev;
+    numbers[number::energy_mev] = nominal_mev;
     numbers[number::energy_sigma_mev] = 0.06 * nominal_mev;
     numbers[number::photon_share] = 0.5;
     std::fill_n(numbers.begin() + number::scattered_share, number::scattered_bins, 0.02);
-    std::fill_n(numbers.begin() + number::source_sigma_mm, 2, 15 + 250 / nominal_mev);
-    numbers[number::scattered_sigma_mm] = 130;
+    std::fill_n(numbers.begin() + number::source_sigma_mm, 2, 1.2 * air_source_sigma_mm(nominal_mev));
+    numbers[number::scattered_sigma_mm] = 110;
 
     const Emitter* const direct = emitter_named(model, "direct");
     const Emitter* const scattered = emitter_named(model, "scattered");

@@ -27,11 +27,15 @@ inline constexpr std::size_t count = ring_fluence + ring_count;
 using ElectronNumbers = std::vector<double>;
 
 /// The scattered electrons' bins, as shares of the direct electrons' energy.
-inline constexpr std::array<double, electron_number::scattered_bins + 1> scattered_edges{0.05, 0.2, 0.4,
-                                                                                         0.6,  0.8, 0.95};
+inline constexpr std::array<double, electron_number::scattered_bins + 1> scattered_edges{0.01, 0.1, 0.3,
+                                                                                         0.55, 0.8, 0.95};
 
 /// The rings' radii, as shares of half the applicator's longer side. The fluence is constant beyond the last.
 inline constexpr std::array<double, electron_number::ring_count> ring_radii{0.3, 0.6, 0.8, 1};
+
+/// The source that spreads the angles at each point of the insert as 850 mm of air alone would: by half of Highland's
+/// width (Fermi and Eyges, Phys. Rev. 74, 1534). No beam is sharper.
+constexpr double air_source_sigma_mm(double energy_mev) { return 240 / (energy_mev + 0.5); }
 
 /// The inverse of electron_model. What `model` lacks is taken from its nominal energy.
 ElectronNumbers electron_numbers_of(const BeamModel& model);

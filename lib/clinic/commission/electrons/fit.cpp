@@ -41,9 +41,10 @@ std::vector<ElectronParameter> electron_parameters(const BeamModel& start, const
             "", 1e-4, 0.5, 0.04);
     }
     is_free = !std::ranges::all_of(scans, is_depth_dose);
-    add("Source's sigma along X", "mm", 2, 130, 30);
-    add("Source's sigma along Y", "mm", 2, 130, 30);
-    add("Scattered source's sigma", "mm", 60, 200, 30);
+    const double air_mm = air_source_sigma_mm(nominal_mev);
+    add("Source's sigma along X", "mm", air_mm, 4 * air_mm, air_mm / 3);
+    add("Source's sigma along Y", "mm", air_mm, 4 * air_mm, air_mm / 3);
+    add("Scattered source's sigma", "mm", 60, 200, 15);
     for (const double radius : ring_radii)
         add(fmt::format("Fluence at {:.0f}% of the way to the field's edge", 100 * radius), "", 0.7, 1.3, 0.05);
     return parameters;
@@ -110,8 +111,8 @@ BeamFit electron_fit_of(const BeamModel& start, const std::vector<ElectronParame
         const auto& [name, unit, range, prior_sigma] = parameters[i];
         const bool is_fitted = range.lowest < range.highest;
         fit.parameters.push_back({name, unit, range.start, numbers[i], is_fitted});
-        const bool may_vanish = range.lowest < prior_sigma / 5;
-        if (is_fitted && (numbers[i] == range.highest || (numbers[i] == range.lowest && !may_vanish))) {
+        const bool may_be_least = i != electron_number::energy_mev && i < electron_number::ring_fluence;
+        if (is_fitted && (numbers[i] == range.highest || (numbers[i] == range.lowest && !may_be_least))) {
             fit.warnings.push_back(
                 fmt::format("{} ended at its bound of {:.3g}; check the scans and their setup.", name, numbers[i]));
         }
