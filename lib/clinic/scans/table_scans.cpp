@@ -13,14 +13,10 @@ namespace {
 
 using ScanRows = std::span<const TableRow>;
 
-std::optional<double> scan_cell_number(std::string_view cell) {
-    return cell_number(cell.substr(0, cell.find_last_not_of(" %") + 1));
-}
-
-bool begins_with_position(const TableRow& row) { return !row.is_comment && scan_cell_number(row.cells[0]); }
+bool begins_with_position(const TableRow& row) { return !row.is_comment && cell_number(row.cells[0]); }
 
 bool holds_only_numbers(const TableRow& row) {
-    const auto is_fit = [](const std::string& cell) { return cell.empty() || scan_cell_number(cell); };
+    const auto is_fit = [](const std::string& cell) { return cell.empty() || cell_number(cell); };
     return begins_with_position(row) && row.cells.size() >= 2 &&
            std::all_of(row.cells.begin(), row.cells.end(), is_fit);
 }
@@ -96,7 +92,7 @@ private:
 
     static double number_at(const TableRow& row, std::size_t column) {
         const std::string cell = column < row.cells.size() ? row.cells[column] : "";
-        const std::optional<double> number = scan_cell_number(cell);
+        const std::optional<double> number = cell_number(cell);
         if (!number) refuse("line {}: \"{}\" is not a number", row.line, cell.substr(0, 40));
         return *number;
     }
@@ -124,14 +120,18 @@ private:
         FileScan scan = setup_;
         const ScanKind kind = kind_of_column(column);
         const double unit = unit_mm(0);
-        std::optional<double> depth_mm = layout_.depth_mm;
-        if (kind == ScanKind::depth_dose) {
-            if (const auto sides = header_[column].sides_mm(unit)) scan.field_mm = sides;
-        } else {
-            if (!depth_mm) depth_mm = header_[column].length_mm(unit);
-            if (!depth_mm) depth_mm = depth_mm_;
-            if (!depth_mm) refuse("column {} is not named by its depth; give \"depth_mm\"", column + 1);
+        const TableHeading& name = header_[column];
+        const bool is_depth_dose = kind == ScanKind::depth_dose;
+        std::optional<double> depth_mm = name.length_mm(unit);
+        const bool is_named = is_depth_dose ? name.sides_mm(unit).has_value() : depth_mm || name.kind() == kind;
+        if (column_count_ > 2 && !is_named) {
+            refuse("column {} is not named by its {}; remove it if it is no curve", column + 1,
+                   is_depth_dose ? "field" : "depth");
         }
+        if (is_depth_dose && is_named) scan.field_mm = name.sides_mm(unit);
+        if (layout_.depth_mm && (column_count_ == 2 || !depth_mm)) depth_mm = layout_.depth_mm;
+        if (!depth_mm) depth_mm = depth_mm_;
+        if (!depth_mm && !is_depth_dose) refuse("column {} is not named by its depth; give \"depth_mm\"", column + 1);
         for (const TableRow& row : rows_) {
             if (column >= row.cells.size() || row.cells[column].empty()) continue;
             scan.points_mm.push_back(
@@ -152,7 +152,9 @@ private:
 }  // namespace
 
 std::vector<FileScan> parse_table_scans(std::string_view text, const ScanLayout& layout) {
-    std::vector<TableRow> rows = split_table(text);
+    std::string plain(text);
+    std::erase(plain, '%');
+    std::vector<TableRow> rows = split_table(plain);
     bool follows_numbers = false;
     std::erase_if(rows, [&](const TableRow& row) {  // a comment among the numbers is no header
         const bool is_dropped = follows_numbers && row.is_comment && !heading_of_row(row).unit_mm();

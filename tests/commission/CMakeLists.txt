@@ -1,0 +1,1 @@
+bitdose_add_test(commission SOURCES scans_test.cpp clinic_file_test.cpp commission_test.cpp LIBRARIES bitdose_clinic_parts)

@@ -1,0 +1,113 @@
+#include "clinic/commission/clinic_file.hpp"
+
+#include "clinic/commission/coverage.hpp"
+#include "clinic/scratch.hpp"
+#include "made_up_scans.hpp"
+#include "support/shared_data.hpp"
+
+using namespace bitdose::clinic;
+using namespace bitdose::test;
+
+namespace {
+
+struct ClinicFolder : Scratch {
+    ClinicFolder() { write("open é.mcc", ptw_file(ptw_block(100, 0) + ptw_block(100, 50))); }
+
+    /// One photon beam with these keys.
+    [[nodiscard]] ClinicFile read_beam(const std::string& keys, const std::string& energy = "6") const {
+        write("CLINIC.json", R"({"version": 1, "name": "A", "start": "varian-millennium", "beams": [
+                  {"radiation": "photon", "energy": )" +
+                                 energy + ", " + keys + "}]}");
+        return read_clinic_file(path("CLINIC.json"));
+    }
+
+    void refuses(const std::string& keys, const std::string& part) const {
+        check_refused([&] { return read_beam(keys); }, part);
+    }
+
+    const std::string open = R"("scans": ["open é.mcc"])";
+};
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(clinic_files, ClinicFolder)
+
+BOOST_AUTO_TEST_CASE(the_template_reads) {
+    write("CLINIC.json", read_file(BITDOSE_SOURCE_FOLDER "/examples/CLINIC.json", mebibyte));
+    write("scans/6MV.mcc", ptw_file(ptw_block(100, 0) + ptw_block(100, 50) + ptw_block(200, 100)));
+    write("scans/6MV-large.asc", iba_file(400));
+    write("scans/6MV-small.csv", "Depth (mm);Dose\n0;40\n5;85\n15;100\n50;82\n100;60\n");
+    write("scans/9MeV.mcc",
+          replaced(ptw_file(ptw_block(100, 0, "MODALITY=EL\nENERGY=9")), "\t\tEND_DATA", "90 1 3.6\nEND_DATA"));
+    const ClinicFile clinic = read_clinic_file(path("CLINIC.json"));
+
+    const BeamMeasurements& photons = clinic.beams.at(0);
+    std::vector<bool> held_out;
+    for (const Scan& scan : photons.scans) held_out.push_back(scan.is_held_out);
+    BOOST_TEST((held_out == std::vector{false, true, true, false, false}));
+    BOOST_TEST(photons.scans[3].detector_mm == 6);
+    BOOST_TEST(photons.scans[4].source == "6MV-small.csv, scan 1");
+    BOOST_TEST(photons.output_factors.at(2).is_held_out);
+    BOOST_TEST(photons.sweeping_gaps.at(2).travel_mm == 120);
+    BOOST_TEST(!photons.calibration.is_assumed);
+    BOOST_TEST(clinic.beams.at(1).start.nominal_energy == 9);
+    BOOST_TEST(clinic.inputs.size() == 5U);
+}
+
+BOOST_AUTO_TEST_CASE(a_partial_set_says_what_is_assumed_and_untested) {
+    const BeamMeasurements beam = read_beam(R"("scans": [{"file": "open é.mcc", "numbers": [2]}])").beams.at(0);
+    BeamModel model = beam.start;
+    model.calibration = beam.calibration;
+    set_measured_ranges(model, beam);
+    std::string untested;
+    for (const std::string& sentence : untested_by(beam, model)) untested += sentence;
+    for (const char* part :
+         {"1 cGy/MU is assumed", "No depth dose", "sides of 100 mm", "No output factors", "No sweeping gaps"}) {
+        check_contains(untested, part);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(an_energy_that_the_generic_model_lacks_starts_from_the_nearest) {
+    const auto top_mev = [&](const std::string& energy) {
+        const ClinicFile clinic = read_beam(R"("scans": [{"file": "open é.mcc", "energy": )" + energy + "}]", energy);
+        return clinic.beams.at(0).start.emitters.at(0).spectrum.edges_mev.back();
+    };
+    BOOST_TEST(top_mev("6.6") / top_mev("6") == 1.1, boost::test_tools::tolerance(1e-9));
+}
+
+BOOST_AUTO_TEST_CASE(other_energies_and_wedges_are_refused_or_skipped) {
+    write("all.mcc", ptw_file(ptw_block(100, 0) + ptw_block(100, 0, "ENERGY=10") + ptw_block(100, 0, "FILTER=FFF") +
+                              ptw_block(100, 0, "WEDGE_ANGLE=60")));
+    refuses(R"("scans": ["all.mcc"])", "beams[0].scans[0]: all.mcc, scan 2: is of 10 MV, not of 6 MV");
+    refuses(R"("scans": [{"file": "all.mcc", "numbers": [3]}])", "is of 6 MV FFF");
+    refuses(R"("scans": [{"file": "all.mcc", "numbers": [4]}])", "a wedge");
+    const BeamMeasurements beam = read_beam(R"("scans": [{"file": "all.mcc", "skip_other_beams": true}])").beams.at(0);
+    BOOST_TEST(beam.scans.size() == 1U);
+    check_contains(beam.warnings.at(0), "3 scans of other beams");
+}
+
+BOOST_AUTO_TEST_CASE(files_of_different_machines_are_not_merged, *needs_shared("files/tank")) {
+    const auto both = [](const std::string& one, const std::string& other) {
+        return fmt::format(R"("scans": ["{0}/{1}", "{0}/{2}"])", text_of(shared_path("files/tank")), one, other);
+    };
+    refuses(both("varian-6MV-30x30.mcc", "unique-6MV-10x10-pdd.mcc"), R"("unique", but earlier scans are of "mirage")");
+    const ClinicFile respelt = read_beam(both("clinac-6MV-10x10-pdd.mcc", "clinac-6MV-10x10-profiles.mcc"));
+    check_contains(respelt.beams.at(0).warnings.at(0), "names the machine");
+}
+
+BOOST_AUTO_TEST_CASE(mistakes_are_refused_by_key) {
+    refuses(open + R"(, "output_factor": {})", "did you mean \"output_factors\"");
+    refuses(R"("scans": ["absent.mcc"])", "absent.mcc: cannot be read");
+    refuses(R"("scans": [])", "has no \"scans\"");
+    refuses(R"("scans": ["RD.dcm"])", "\"surface_mm\"");
+    refuses(R"("scans": [{"file": "open é.mcc", "numbers": [3]}])", "has no scan 3");
+    refuses(open + R"(, "hold_out": {"depths_mm": [5]})", "hold_out.depths_mm[0]: no profile");
+    refuses(open + R"(, "calibration": {"gy_per_mu": 1, "field_mm": 100, "ssd_mm": 900, "depth_mm": 100})",
+            "calibration.gy_per_mu");
+    refuses(open + R"(, "leaf_readings": {"field_mm": 100, "ssd_mm": 900, "depth_mm": 100, "transmission": 1.5})",
+            "leaf_readings.transmission");
+    refuses(open + R"(}, {"radiation": "photon", "energy": 6, )" + open, "6 MV is given twice");
+    check_refused([] { return clinic_file_of(Node::parse(R"({"version": 2})"), {}); }, "version");
+}
+
+BOOST_AUTO_TEST_SUITE_END()

@@ -1,0 +1,195 @@
+#include <nlohmann/json.hpp>
+
+#include "bitdose/clinic.h"
+#include "clinic/commission/curve_check.hpp"
+#include "clinic/commission/electrons/electron_beam.hpp"
+#include "clinic/commission/tank_tally.hpp"
+#include "clinic/commission/water_job.hpp"
+#include "clinic/machine/machine_file.hpp"
+#include "clinic/scratch.hpp"
+#include "made_up_scans.hpp"
+
+using namespace bitdose::clinic;
+using namespace bitdose::test;
+using boost::test_tools::tolerance;
+
+namespace {
+
+struct TankBench : Scratch {
+    static std::shared_ptr<bitdose_engine> cpu_engine(std::uint32_t threads) {
+        auto options = initial(bitdose_engine_options_init);
+        options.devices = "cpu";
+        options.threads = threads;
+        bitdose_engine* created = nullptr;
+        call_engine(bitdose_engine_create, &created, &options);
+        return {created, bitdose_engine_free};
+    }
+
+    /// Whether it passes.
+    [[nodiscard]] bool commission_to(const std::string& name, double effort, std::uint32_t threads) const {
+        auto options = initial(bitdose_commission_options_init);
+        options.effort = effort;
+        options.threads = threads;
+        std::int32_t passes = -1;
+        call_engine(bitdose_commission, &passes, path(name).c_str(), path("CLINIC.json").c_str(),
+                    cpu_engine(threads).get(), &options);
+        return passes == 1;
+    }
+
+    /// The model's own depth dose and profile, as a clinic's tables.
+    void write_electron_clinic(const BeamModel& model, double profile_tilt_per_mm) const {
+        std::array scans{axis_scan({{60, 60}, 1000}, {}), axis_scan({{60, 60}, 1000}, {})};
+        scans[1].kind = ScanKind::profile_x;
+        for (int i = 0; i <= 40; ++i) {
+            scans[0].points_mm.push_back({0, 0, 1.0 * i});
+            scans[1].points_mm.push_back({2.5 * (i - 20), 0, 12});
+        }
+        const auto curves = tank_curves({engine.get(), 99}, {generic.collimators, model}, scans, 0.5);
+        std::string table = "Depth (mm),Dose\n";
+        for (std::size_t i = 0; i <= 40; ++i) table += fmt::format("{},{}\n", i, curves[0].doses[i]);
+        table += "X (mm),12\n";
+        for (std::size_t i = 0; i <= 40; ++i) {
+            const double x_mm = scans[1].points_mm[i][0];
+            table += fmt::format("{},{}\n", x_mm, curves[1].doses[i] * (1 + profile_tilt_per_mm * x_mm));
+        }
+        write("<b>.csv", table);
+        write("CLINIC.json", R"({"version": 1, "name": "A", "start": "varian-millennium", "beams": [
+            {"radiation": "electron", "energy": 6, "applicator_mm": 60,
+             "scans": [{"file": "<b>.csv", "field_mm": 60, "ssd_mm": 1000}]}]})");
+    }
+
+    std::shared_ptr<bitdose_engine> engine = cpu_engine(2);
+    Machine generic = open_machine("varian-millennium");
+    BeamModel electrons = beam_model_for(generic, {Radiation::electron, 6, false, {60, 60}});
+};
+
+/// Build-up, a conical peak and a penumbra of 3.5 mm, in a field of 100 mm at SSD 1000.
+double peaked_tank_dose(const Vector& point_mm, const ScanCurve& fluence) {
+    const auto [x, y, depth] = point_mm;
+    const double spread = 1 + depth / 1000;
+    const auto across = [&](double at_mm) { return 0.02 + std::erfc((std::abs(at_mm) / spread - 50) / 3) / 2; };
+    return made_up_depth_dose(depth) * across(x) * across(y) * fluence.at(std::hypot(x, y) / spread);
+}
+
+std::vector<double> voxel_means_of_peaked_dose(const Geometry& geometry, const ScanCurve& fluence) {
+    std::vector<double> means(voxel_count(geometry));
+    for (std::size_t i = 0; i < means.size(); ++i) {
+        const std::array index{i % geometry[0].count(), i / geometry[0].count() % geometry[1].count(),
+                               i / geometry[0].count() / geometry[1].count()};
+        for (std::size_t corner = 0; corner < 8; ++corner) {
+            const auto at = [&](std::size_t axis) {
+                const double width_mm = geometry[axis].edges_mm[index[axis] + 1] - geometry[axis].edges_mm[index[axis]];
+                return geometry[axis].centre_mm(index[axis]) +
+                       ((corner >> axis) % 2 == 0 ? -width_mm : width_mm) / std::sqrt(12);
+            };
+            means[i] += peaked_tank_dose({at(0), at(2), at(1)}, fluence) / 8;
+        }
+    }
+    return means;
+}
+
+}  // namespace
+
+BOOST_FIXTURE_TEST_SUITE(commissioning, TankBench)
+
+BOOST_AUTO_TEST_CASE(wide_windows_bias_neither_penumbra_nor_build_up_nor_peak) {
+    const ScanCurve fluence{{0, 10, 50, 300}, {1, 0.985, 0.8, 0.3}};
+    BeamModel model;
+    model.emitters.resize(1);
+    model.emitters[0].radii_mm = fluence.positions_mm;
+    model.emitters[0].relative_fluences = fluence.values;
+    const TankField field{{100, 100}, 1000};
+    std::array scans{axis_scan(field, {1, 2, 3, 5, 8, 12, 15, 20, 50, 100}), axis_scan(field, {})};
+    for (int x_mm = -80; x_mm <= 80; ++x_mm) scans[1].points_mm.push_back({1.0 * x_mm, 0, 100});
+    TankTally tally({generic.collimators, model}, field, scans);
+    const std::vector<double> means = voxel_means_of_peaked_dose(tally.geometry(), fluence);
+    for (std::size_t run = 0; run < tally.run_count(); ++run) tally.add(run, means, 10);
+
+    for (const Scan& scan : scans) {
+        const TankCurve curve = tally.curve(scan);
+        for (std::size_t i = 0; i < curve.doses.size(); ++i) {
+            const Vector& point = scan.points_mm[i];
+            BOOST_TEST_INFO("at " << point[0] << ", depth " << point[2]);
+            BOOST_TEST(std::abs(curve.doses[i] - peaked_tank_dose(point, fluence)) <
+                       0.003 * peaked_tank_dose({0, 0, point[2]}, fluence));
+        }
+    }
+
+    // A disc's variance along one axis is a sixteenth of its diameter squared.
+    Scan chamber = axis_scan(field, {});
+    chamber.points_mm = {{57, 0, 100}};
+    chamber.detector_mm = 6;
+    const double blurred_width_mm = std::sqrt(3.3 * 3.3 + 2 * 36.0 / 16);
+    const double expected = peaked_tank_dose({57, 0, 100}, fluence) * (0.04 + std::erfc(2 / blurred_width_mm)) /
+                            (0.04 + std::erfc(2 / 3.3));
+    BOOST_TEST(tally.curve(chamber).doses[0] == expected, tolerance(0.02));
+}
+
+BOOST_AUTO_TEST_CASE(the_stated_noise_is_the_spread_between_seeds) {
+    constexpr int seeds = 12;
+    double sum = 0;
+    double squares = 0;
+    double variances = 0;
+    for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
+        const TankReading dose =
+            tank_axis_dose({engine.get(), seed}, {generic.collimators, electrons}, {{60, 60}, 1000}, 13, 2);
+        BOOST_TEST(dose.sigma < 0.022 * dose.value);
+        sum += dose.value;
+        squares += dose.value * dose.value;
+        variances += dose.sigma * dose.sigma;
+    }
+    const double ratio = std::sqrt((squares - sum * sum / seeds) / (seeds - 1) / (variances / seeds));
+    BOOST_TEST((ratio > 0.5 && ratio < 1.6), "the spread is " << ratio << " times the stated noise");
+    BOOST_TEST(sum / seeds == 0.01, tolerance(0.04));
+}
+
+BOOST_AUTO_TEST_CASE(gamma_is_the_distance_to_the_computed_line) {
+    Scan scan = axis_scan({{100, 100}, 1000}, {0, 10, 20, 30, 40});
+    scan.doses = {200, 200, 100, 20, 20};
+    const CurveOutcome curve = compare_curve(scan, {{1, 1, 0.55, 0.13, 0.13}, {0, 0, 0, 0, 0}}, {});
+    BOOST_TEST(curve.gammas[0] == 0);
+    BOOST_TEST(curve.gammas[2] == 2.5 * 5 / std::hypot(5, 21), tolerance(1e-9));
+    BOOST_TEST(curve.gammas[4] == 1.5, tolerance(1e-9));
+    BOOST_TEST(curve.count.passed == 3U);
+}
+
+BOOST_AUTO_TEST_CASE(a_known_electron_beam_is_recovered_and_calibrated) {
+    ElectronNumbers truth = electron_numbers_of(electrons);
+    truth[electron_number::energy_mev] *= 1.08;
+    write_electron_clinic(electron_model(electrons, truth), 0);
+    BOOST_TEST(commission_to("machine.json", 0.1, 2));
+
+    const Machine machine = parse_machine(read("machine.json"));
+    const BeamModel& model = machine.beams.at(0);
+    BOOST_TEST(!machine.is_generic);
+    BOOST_TEST(electron_numbers_of(model)[electron_number::energy_mev] == truth[electron_number::energy_mev],
+               tolerance(0.015));
+    BOOST_TEST(model.calibration.is_assumed);
+    const TankReading dose = tank_axis_dose({engine.get(), 7}, {machine.collimators, model}, {{60, 60}, 1000},
+                                            model.calibration.depth_mm, 0.4);
+    BOOST_TEST(dose.value == 0.01, tolerance(0.015));
+
+    const auto report = nlohmann::json::parse(read("machine.report.json"));
+    BOOST_TEST(report["machine_hash"].get<std::string>() == hash_file(path("machine.json")));
+    BOOST_TEST(report["beams"][0]["fitted"]["points"].get<int>() == 82);
+    check_contains(read("machine.report.html"), "&lt;b&gt;.csv");
+}
+
+BOOST_AUTO_TEST_CASE(a_set_that_cannot_be_met_fails_alike_on_any_number_of_threads) {
+    write_electron_clinic(electrons, 0.005);
+    BOOST_TEST(!commission_to("one.json", 0.005, 1));
+    BOOST_TEST(!commission_to("two.json", 0.005, 2));
+    BOOST_TEST(read("one.json") == read("two.json"));
+    BOOST_TEST((read("one.report.html") == read("two.report.html")));
+    check_contains(read("one.json"), "FAILED its commissioning");
+}
+
+BOOST_AUTO_TEST_CASE(outputs_are_checked_before_the_fit) {
+    write("CLINIC.json", "{}");
+    for (const auto& [name, cause] :
+         {std::pair{"CLINIC.json", "would replace"}, {"absent/m.json", "no folder"}, {"m.txt", ".json"}}) {
+        check_refused([&, out = name] { return commission_to(out, 1, 1); }, cause);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()
