@@ -20,6 +20,7 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const decodes = (image) => image.decode().then(() => image.naturalWidth > 100, () => false);
 const edge = document.body.getBoundingClientRect().right + 0.5;
 const overflows = (e) => e.getBoundingClientRect().right > edge || (e.clientWidth && e.scrollWidth > e.clientWidth + 1);
+const runs = (e) => e.tagName == "SCRIPT" || e.getAttributeNames().some((name) => name.startsWith("on"));
 Promise.all([...document.images].map(decodes)).then((decoded) => arguments[0]({
     decoded,
     title: document.title,
@@ -29,7 +30,7 @@ Promise.all([...document.images].map(decodes)).then((decoded) => arguments[0]({
     cautions: all(".banner.caution strong").map((e) => e.innerText),
     headings: all("h2, h3").map((e) => e.innerText),
     rows: all("tbody tr").map((row) => [...row.cells].map((cell) => cell.innerText.trim())),
-    active: all("*").filter((e) => e.tagName == "SCRIPT" || e.getAttributeNames().some((a) => a.startsWith("on"))).length,
+    active: all("*").filter(runs).length,
     overflowing: all("body *").filter(overflows).map((e) => e.tagName),
     width: document.documentElement.scrollWidth,
     tallest: Math.max(...all("figure, tr, li, dl, .banner").map((e) => e.offsetHeight)),
@@ -44,7 +45,8 @@ def browser():
         options.add_argument(flag)
     options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
     options.set_capability("goog:loggingPrefs", {"performance": "ALL", "browser": "ALL"})
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(shutil.which("chromedriver")), options=options) as it:
+    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
+    with webdriver.Chrome(service=service, options=options) as it:
         it.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
         metrics = {"width": A4_PRINTED_WIDTH, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         it.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
@@ -120,7 +122,8 @@ def test_each_check_has_its_limit_and_a_failure_is_never_rounded_to_it(pages):
 
 def test_tables_give_each_beam_and_structure(pages):
     rows = pages["passing"].rows
-    assert rows[2] == ["1", "Volume", "10 FFF", "1234.5", "−123.4, −304.3, −109.3", "BeamDose 12.40", "12.50 ± 0.05", "+0.8%"]
+    assert rows[2][:4] == ["1", "Volume", "10 FFF", "1234.5"]
+    assert rows[2][4:] == ["−123.4, −304.3, −109.3", "BeamDose 12.40", "12.50 ± 0.05", "+0.8%"]
     assert rows[5] == ["1", "Volume 0 PTV", "44.6", *"39.53 40.00 42.00 42.50 59.29 60.00 49.41 50.00 +1.2%".split()]
     assert rows[9][1:] == ["Volume 4 ORGAN, 0% in the grid", "123.9", *"–" * 9]
     assert len(pages["crowded"].rows) == 2 + 40 + 60
