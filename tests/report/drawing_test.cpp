@@ -66,6 +66,13 @@ BOOST_AUTO_TEST_CASE(text_enters_html_only_escaped) {
     BOOST_TEST(Html::svg_address("<svg").source() == "data:image/svg+xml;base64,PHN2Zw==");
 }
 
+BOOST_AUTO_TEST_CASE(a_pass_rate_is_never_rounded_up_to_its_limit) {
+    BOOST_TEST(pass_rate_text(98.17, 95) == "98.2%");
+    BOOST_TEST(pass_rate_text(94.99, 95) == "94.9%");
+    BOOST_TEST(pass_rate_text(99.99, 95) == "99.9%");
+    BOOST_TEST(pass_rate_text(100, 100) == "100.0%");
+}
+
 BOOST_AUTO_TEST_CASE(ticks_are_round_and_tiny_doses_get_a_power_of_ten) {
     BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-0.32, 0.45}, 5)) == "−0.2 0.0 0.2 0.4 ");
     BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {150, 0}, 4)) == "0 50 100 150 ");

@@ -79,7 +79,9 @@ void draw_residual_panel(Canvas& canvas, const Frame& frame, const Chart& chart)
     draw_all_series(canvas, frame, chart.residuals);
 }
 
-void draw_curve_tag(Canvas& canvas, Point place, const CurveTag& tag) {
+void draw_curve_tag(Canvas& canvas, const Frame& frame, const CurveTag& tag) {
+    Point place = frame.place_of(tag.point);
+    place.x = std::max(place.x, frame.box.left + 6);  // clear of the scale
     canvas.stroke({place}, {tag.colour, 13.5, Dash::markers});
     canvas.stroke({place}, {paper_colour, 11.5, Dash::markers});
     canvas.write(place, tag.text, {.size = 7.5, .anchor = 0.5});
@@ -112,7 +114,7 @@ std::string draw_chart(const Chart& chart, PictureFormat format) {
     draw_grid(canvas, frame);
     draw_up_scale(canvas, frame);
     draw_all_series(canvas, frame, chart.series);
-    for (const CurveTag& tag : chart.tags) draw_curve_tag(canvas, frame.place_of(tag.point), tag);
+    for (const CurveTag& tag : chart.tags) draw_curve_tag(canvas, frame, tag);
     if (!chart.residuals.empty()) {
         frame.box = {up_scale_width, top + height - lower_height, width, lower_height};
         frame.up = scale_of(chart.residual, range_of_residuals(chart), 5);

@@ -38,17 +38,19 @@ Html model_verdict(const CommissionOutcome& outcome) {
     return banners;
 }
 
-Html pass_count_cell(const PassCount& count) {
+Html pass_count_cell(const PassCount& count, const CurveCriteria& criteria) {
     if (count.points == 0) return "none";
-    return markup("<b>{}</b> of {}", pass_rate_text(count.percent()), grouped_digits(count.points));
+    return markup("<b>{}</b> of {}", pass_rate_text(count.percent(), criteria.pass_percent),
+                  grouped_digits(count.points));
 }
 
 Html beams_summary(const CommissionOutcome& outcome) {
     std::vector<TableCells> rows;
     for (const BeamOutcome& beam : outcome.beams) {
-        rows.push_back({beam.name, std::to_string(beam.curves.size()), pass_count_cell(beam.fitted),
-                        pass_count_cell(beam.held_out), beam.model.calibration.is_assumed ? "assumed" : "given",
-                        std::to_string(beam.warnings.size()), pass_mark(beam.passes)});
+        rows.push_back({beam.name, std::to_string(beam.curves.size()), pass_count_cell(beam.fitted, outcome.criteria),
+                        pass_count_cell(beam.held_out, outcome.criteria),
+                        beam.model.calibration.is_assumed ? "assumed" : "given", std::to_string(beam.warnings.size()),
+                        pass_mark(beam.passes)});
     }
     return remark("Predicted curves were left out of the fit. " + outcome.normalisation) +
            table_of({{"Beam"},
@@ -135,8 +137,8 @@ Chart curve_chart(const CurveOutcome& curve, const CurveCriteria& criteria) {
 
 Html curve_pass_rate(const CurveOutcome& curve, const CurveCriteria& criteria) {
     const char* const look = curve.count.percent() >= criteria.pass_percent ? "passed" : "failed";
-    return markup("<span class='mark {}'>{}</span> of {} points", look, pass_rate_text(curve.count.percent()),
-                  std::to_string(curve.count.points));
+    return markup("<span class='mark {}'>{}</span> of {} points", look,
+                  pass_rate_text(curve.count.percent(), criteria.pass_percent), std::to_string(curve.count.points));
 }
 
 PageFigure curve_figure(const CurveOutcome& curve, const CurveCriteria& criteria) {

@@ -120,7 +120,11 @@ std::string signed_percent(double percent, int places) {
     return (percent > 0 && text != decimal(0, places) ? "+" : "") + text + "%";
 }
 
-std::string pass_rate_text(double percent) { return decimal(std::floor(percent * 10 + 1e-9) / 10, 1) + "%"; }
+std::string pass_rate_text(double percent, double limit_percent) {
+    const double nearest = std::round(percent * 10) / 10;
+    const bool flatters = (percent < limit_percent && nearest >= limit_percent) || (percent < 100 && nearest >= 100);
+    return decimal(flatters ? nearest - 0.1 : nearest, 1) + "%";
+}
 
 std::string grouped_digits(std::uint64_t count) {
     std::string text = std::to_string(count);

@@ -68,8 +68,8 @@ Html sign_off();
 /// Such as "+1.2%".
 std::string signed_percent(double percent, int places = 1);
 
-/// Rounded down, so that a rate below a limit never reads as that limit.
-std::string pass_rate_text(double percent);
+/// Never rounded up to the limit, nor to 100.
+std::string pass_rate_text(double percent, double limit_percent);
 
 /// Such as "1,200,000".
 std::string grouped_digits(std::uint64_t count);

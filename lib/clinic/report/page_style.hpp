@@ -50,6 +50,7 @@ table { width: 100%; margin-bottom: 6px; border-collapse: collapse; font-size: 1
 th, td { padding: 2.5px 5px; text-align: left; border-bottom: 1px solid #dde1e5 }
 th { vertical-align: bottom; background: #f1f3f5; border-bottom-color: #6a737d; overflow-wrap: normal }
 th small { display: block; font-size: 9px; font-weight: 400 }
+tr:nth-child(2), tr:nth-last-child(-n + 2) { break-before: avoid }
 .number { text-align: right; white-space: nowrap }
 tr, li, figure, .remark, .sign { break-inside: avoid }
 

@@ -24,8 +24,8 @@ Pen series_pen(std::size_t index) {
 }
 
 Pen outline_pen(std::size_t index) {
-    constexpr std::array<Colour, 5> colours{0xd55e00, 0xe69f00, 0xcc79a7, 0x56b4e9, 0xf0e442};
-    constexpr std::array dashes{Dash::solid, Dash::dashed, Dash::dash_dot};
+    constexpr std::array<Colour, 7> colours{0xd55e00, 0x0072b2, 0xcc79a7, 0xf0e442, 0x56b4e9, 0xe69f00, 0x009e73};
+    constexpr std::array dashes{Dash::solid, Dash::dashed};
     return {colours[index % colours.size()], 1, dashes[index % dashes.size()]};
 }
 

@@ -18,7 +18,7 @@ Chart qa_profile_chart(const Findings& findings, std::size_t axis, double max_gy
                 .residual = {"Diff.", "%"},
                 .residual_limit = 3,
                 .width = full_page_width / 3,
-                .height = findings.planned ? 240.0 : 190.0};
+                .height = findings.planned ? 230.0 : 190.0};
     if (findings.planned) {
         const Polyline planned = line_through(*findings.planned, axis, findings.focus_mm, positions).points;
         chart.series.push_back({"TPS", series_pen(1), planned});
@@ -50,15 +50,33 @@ Point place_on_histogram(const Polyline& curve, double percent) {
     return {Range{after[-1].x, after->x}.at(Range{after[-1].y, after->y}.share_of(percent)), percent};
 }
 
-Chart histogram_chart(const Findings& findings, std::span<const std::size_t> indices, double width) {
-    Chart chart{.across = {"Dose", "Gy"}, .up = {"Volume", "%"}, .width = width, .height = 220};
+/// Clear of the other tags above all, and then of the axes.
+Point place_for_tag(const Polyline& curve, const std::vector<CurveTag>& others, double max_gy) {
+    constexpr double enough = 0.12;  // of the chart's side
+    Point best = curve.back();
+    double best_clearance = -1;
+    for (int percent = 90; percent > 0; percent -= 4) {
+        const Point point = place_on_histogram(curve, percent);
+        double from_tags = enough;
+        for (const CurveTag& tag : others) {
+            from_tags =
+                std::min(from_tags, std::hypot((point.x - tag.point.x) / max_gy, (point.y - tag.point.y) / 100));
+        }
+        const double clearance = 3 * from_tags + std::min({enough, point.x / max_gy, point.y / 100});
+        if (clearance > best_clearance) std::tie(best, best_clearance) = std::pair(point, clearance);
+    }
+    return best;
+}
+
+Chart histogram_chart(const Findings& findings, std::span<const std::size_t> indices, double max_gy, double width) {
+    Chart chart{.across = {"Dose", "Gy"}, .up = {"Volume", "%"}, .span = {0, max_gy}, .width = width, .height = 205};
     for (std::size_t i = 0; i < indices.size(); ++i) {
         const StructureFindings& structure = findings.structures[indices[i]];
         const Colour colour = series_pen(i).colour;
         const std::string number = std::to_string(indices[i] + 1);
         const Polyline curve = histogram_curve(structure.computed);
         chart.series.push_back({number + ". " + structure.name, {colour, 1.4}, curve});
-        chart.tags.push_back({place_on_histogram(curve, 86 - 12.5 * static_cast<double>(i)), number, colour});
+        chart.tags.push_back({place_for_tag(curve, chart.tags, max_gy), number, colour});
         if (structure.planned)
             chart.series.push_back({"", {colour, 1.1, Dash::dashed}, histogram_curve(*structure.planned)});
     }
@@ -93,6 +111,7 @@ Html histogram_figures(const Findings& findings) {
         if (dvh.volume_cm3 > 0 && !dvh.volume_percent.empty()) drawn.push_back(index);
     }
     if (drawn.empty()) return {};
+    const double max_gy = reference_maximum_gy(findings);
     const std::size_t count = (drawn.size() + distinct_colour_count - 1) / distinct_colour_count;
     const double width = count == 1 ? full_page_width : half_page_width;
     std::vector<PageFigure> figures;
@@ -100,7 +119,7 @@ Html histogram_figures(const Findings& findings) {
         const std::size_t first = i * drawn.size() / count;
         const auto indices = std::span(drawn).subspan(first, (i + 1) * drawn.size() / count - first);
         figures.push_back({"Dose-volume histograms", [&, indices] {
-                               return draw_chart(histogram_chart(findings, indices, width), PictureFormat::svg);
+                               return draw_chart(histogram_chart(findings, indices, max_gy, width), PictureFormat::svg);
                            }});
     }
     return remark(findings.planned

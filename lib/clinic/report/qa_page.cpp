@@ -78,9 +78,8 @@ Html checks_with_criteria(const Findings& findings) {
 Html calculation_facts(const Findings& findings) {
     Html lines;
     for (const Fact& setting : findings.settings) lines += fact_line(setting.name, setting.value);
-    for (const auto& [x, y, z] : findings.isocentres_mm) {
-        lines += fact_line("Isocentre", fmt::format("{}, {}, {} mm", decimal(x, 1), decimal(y, 1), decimal(z, 1)));
-    }
+    for (const Vector& point_mm : findings.isocentres_mm)
+        lines += fact_line("Isocentre", coordinates_text(point_mm) + " mm");
     lines += fact_line("Histories", fmt::format("{}, from seed {}", grouped_digits(findings.histories), findings.seed));
     for (const DeviceFindings& device : findings.devices) {
         lines += fact_line("Device", fmt::format("{}: {} histories", device.name, grouped_digits(device.histories)));
@@ -118,8 +117,8 @@ std::string qa_page(const Findings& findings) {
     body += section("Structures", structures_table(findings));
     body += section("Calculation", calculation_facts(findings));
     body += section("Identifiers and hashes", plan_hashes(findings));
-    const std::string subject =
-        fmt::format("{} · {} · {}", person_text(findings.patient_name), findings.patient_id, findings.plan_label);
+    const std::string subject = fmt::format("{} · {} · {}{}", findings.patient_id, person_text(findings.patient_name),
+                                            findings.plan_label, findings.is_generic_machine ? " · generic model" : "");
     return whole_page(
         {"Independent dose check", subject, fmt::format("bitdose {} · {}", findings.release, findings.date)}, body);
 }

@@ -67,11 +67,12 @@ struct SliceBackdrop {
     std::array<Slice, 3> of_doses;
     std::array<Slice, 3> of_comparisons;  ///< with only the targets, in ink, which hides little of them
     std::vector<LegendEntry> legend;
+    std::size_t coloured_count = 0;  ///< the body is grey
 };
 
 void add_structure_outline(SliceBackdrop& backdrop, const Findings& findings, std::size_t index) {
     const StructureFindings& structure = findings.structures[index];
-    const Pen pen = structure.is_body ? Pen{0xb8c0c8, 0.6} : outline_pen(backdrop.legend.size());
+    const Pen pen = structure.is_body ? Pen{0xb8c0c8, 0.6} : outline_pen(backdrop.coloured_count);
     const QaPlanes shares =
         planes_at_focus(findings, VoxelValue([&](const VoxelIndex& voxel) { return structure.mask.share(voxel); }));
     bool is_seen = false;
@@ -81,6 +82,7 @@ void add_structure_outline(SliceBackdrop& backdrop, const Findings& findings, st
         if (structure.is_target) backdrop.of_comparisons[i].outlines.push_back({{ink_colour, 0.1}, lines_mm});
         is_seen = is_seen || !lines_mm.empty();
     }
+    if (is_seen && !structure.is_body) ++backdrop.coloured_count;
     if (is_seen) backdrop.legend.push_back({fmt::format("{}. {}", index + 1, structure.name), pen});
 }
 
@@ -155,7 +157,7 @@ Html slice_figures(const Findings& findings) {
     std::vector<PageFigure> figures;
     for (SliceRow& row : rows) {
         std::string description = row.title + ": axial, coronal and sagittal slices";
-        SliceFigure figure{{std::move(row)}, window_mm, findings.focus_mm, true, false, {}, full_page_width, 172};
+        SliceFigure figure{{std::move(row)}, window_mm, findings.focus_mm, true, false, {}, full_page_width, 169};
         if (figures.size() + 1 == doses.size()) figure.legend = backdrop.legend;
         figures.push_back(
             {std::move(description), [figure = std::move(figure)] { return draw_slices(figure, PictureFormat::svg); }});

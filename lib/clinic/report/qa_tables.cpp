@@ -27,7 +27,7 @@ struct GrayCells {
 
 /// With as many places as it takes to tell a difference that fails from its limit.
 std::string check_result_text(const VerdictCheck& check) {
-    if (check.kind == VerdictCheck::Kind::gamma) return pass_rate_text(check.value_percent);
+    if (check.kind == VerdictCheck::Kind::gamma) return pass_rate_text(check.value_percent, check.limit_percent);
     int places = 1;
     while (places < 4 && !check.passes &&
            decimal(std::abs(check.value_percent), places) == decimal(check.limit_percent, places)) {
@@ -73,20 +73,24 @@ TableCells structure_cells(const StructureFindings& structure, std::size_t numbe
     return cells;
 }
 
-TableCells beam_cells(const BeamFindings& beam, bool has_points, const GrayCells& gray) {
+TableCells beam_cells(const BeamFindings& beam, bool has_points, bool compares, const GrayCells& gray) {
     TableCells cells{std::to_string(beam.number), beam.name, beam.energy, decimal(beam.monitor_units, 1)};
     if (!has_points) return cells;
-    const auto [x, y, z] = beam.point_mm;
-    const bool is_computed = beam.computed_gy.has_value();
-    cells.insert(cells.end(),
-                 {is_computed ? fmt::format("{}, {}, {}", decimal(x, 1), decimal(y, 1), decimal(z, 1)) : absent_cell,
-                  markup("<small>{}</small> {}", beam.planned_gy ? beam.planned_from : "", gray.dose(beam.planned_gy)),
-                  gray.dose(beam.computed_gy) + (is_computed ? " ± " + gray.dose(beam.sigma_gy) : ""),
-                  gray.difference(beam.computed_gy, beam.planned_gy)});
+    cells.emplace_back(beam.computed_gy ? coordinates_text(beam.point_mm) : absent_cell);
+    if (compares) {
+        cells.push_back(
+            markup("<small>{}</small> {}", beam.planned_gy ? beam.planned_from : "", gray.dose(beam.planned_gy)));
+    }
+    cells.emplace_back(gray.dose(beam.computed_gy) + (beam.computed_gy ? " ± " + gray.dose(beam.sigma_gy) : ""));
+    if (compares) cells.emplace_back(gray.difference(beam.computed_gy, beam.planned_gy));
     return cells;
 }
 
 }  // namespace
+
+std::string coordinates_text(const Vector& point_mm) {
+    return fmt::format("{}, {}, {}", decimal(point_mm[0], 1), decimal(point_mm[1], 1), decimal(point_mm[2], 1));
+}
 
 Html checks_table(const Findings& findings) {
     std::vector<TableCells> rows;
@@ -124,21 +128,26 @@ Html structures_table(const Findings& findings) {
 Html beams_table(const Findings& findings) {
     GrayCells gray;
     bool has_points = false;
+    bool compares = false;
     for (const BeamFindings& beam : findings.beams) {
         has_points = has_points || beam.computed_gy;
+        compares = compares || beam.planned_gy;
         gray.greatest_gy = std::max(gray.greatest_gy, beam.computed_gy.value_or(0));
     }
     std::vector<TableColumn> columns{{"No.", true}, {"Beam"}, {"Energy", true}, {"MU", true, "a fraction"}};
     std::vector<TableCells> rows;
-    for (const BeamFindings& beam : findings.beams) rows.push_back(beam_cells(beam, has_points, gray));
+    rows.reserve(findings.beams.size());
+    for (const BeamFindings& beam : findings.beams) rows.push_back(beam_cells(beam, has_points, compares, gray));
     if (!has_points) return table_of(columns, rows);
 
-    columns.insert(
-        columns.end(),
-        {{"Point", true, "x, y, z in mm"}, {"TPS", true, "Gy"}, {"bitdose", true, "Gy"}, {"Difference", true}});
-    return remark(fmt::format("Point doses are for all fractions, and are not part of the verdict. bitdose gives the "
-                              "mean within {:g} mm of the point, with one standard uncertainty.",
-                              findings.point_radius_mm)) +
+    columns.push_back({"Point", true, "x, y, z in mm"});
+    if (compares) columns.push_back({"TPS", true, "Gy"});
+    columns.push_back({"bitdose", true, "Gy"});
+    if (compares) columns.push_back({"Difference", true});
+    return remark(fmt::format(
+               "Point doses are means within {:g} mm, for all fractions, with one standard uncertainty. {}",
+               findings.point_radius_mm,
+               compares ? "They are not part of the verdict." : "The files give none to compare them with.")) +
            table_of(columns, rows);
 }
 
