@@ -13,7 +13,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -100,6 +100,15 @@ def by_pymedphys(reference: Image, evaluated: Image, trial: Trial, steps: int = 
     return float(100 * np.mean(gamma[~np.isnan(gamma)] <= 1))
 
 
+def convergence(reference: Image, evaluated: Image, trial: Trial) -> str:
+    """PyMedPhys searches in steps. Finer ones are slow, so only the maximum and a fortieth of the points are kept."""
+    kept = np.random.default_rng(2).random(reference.values.shape) < 1 / 40
+    values = reference.values * (kept | (reference.values == reference.values.max()))
+    few = replace(reference, path=reference.path.with_name("few.mha"), values=values).save()
+    rates = [f"{by_pymedphys(few, evaluated, trial, steps):.2f}% with {steps} steps" for steps in (10, 20, 40)]
+    return f"bitdose {by_bitdose(few, evaluated, trial):.2f}%; PyMedPhys {', '.join(rates)}"
+
+
 def processor_s() -> float:
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
@@ -122,6 +131,7 @@ def main() -> None:
                 evaluated = disturbed(reference, trial, Path(folder, "evaluated.mha"))
                 cells = [timed(by, reference, evaluated, trial) for by in (by_bitdose, by_pymedphys, by_plastimatch)]
                 print(f"| {Path(dose).name} | {trial} | {' | '.join(cells)} |", flush=True)
+            print("The last, on fewer points:", convergence(reference, evaluated, TRIALS[-1]), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
@@ -102,6 +103,7 @@ void check_gamma_path(const CompareFlags& flags) {
 }
 
 ExitStatus compare_doses(const CompareFlags& flags) {
+    if (std::isnan(flags.required_pass_percent)) throw CallFailed(BITDOSE_BAD_INPUT, "--pass-rate: is not a number");
     check_gamma_path(flags);
     const auto reference = create(bitdose_dose_read, flags.reference.c_str());
     const auto evaluated = create(bitdose_dose_read, flags.evaluated.c_str());

@@ -17,6 +17,7 @@
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/dicom_framing.hpp"
+#include "clinic/formats/dicom_rle.hpp"
 #include "clinic/formats/dicom_text.hpp"
 
 namespace bitdose::clinic {
@@ -36,6 +37,11 @@ bool read_through(gdcm::Reader& reader, std::istream& file, DicomTag last) {
     reader.SetStream(stream);
     if (!reader.Read()) refuse("the DICOM file is damaged");
     return true;
+}
+
+std::string_view bytes_of_element(const gdcm::DataElement* element) {
+    const gdcm::ByteValue* value = element != nullptr ? element->GetByteValue() : nullptr;
+    return value != nullptr ? std::string_view(value->GetPointer(), value->GetLength()) : std::string_view();
 }
 
 bool states_its_kind(const gdcm::DataElement& element) {
@@ -89,6 +95,11 @@ std::string decoded_frames(const gdcm::DataElement& element, const gdcm::Transfe
         (is_rle && size / best_rle_ratio > fragments.ComputeByteLength())) {
         refuse("PixelData does not hold the {} bytes that Rows, Columns and NumberOfFrames promise", size);
     }
+    std::string pixels(size, '\0');
+    for (std::size_t i = 0; is_rle && i < size / frame_size; ++i) {
+        decode_rle_frame({&pixels[i * frame_size], frame_size}, bits / 8, bytes_of_element(&fragments.GetFragment(i)));
+    }
+    if (is_rle) return pixels;
     gdcm::Pixmap image;
     image.SetNumberOfDimensions(3);
     image.SetDimensions(std::array{columns, rows, static_cast<std::uint32_t>(size / frame_size)}.data());
@@ -96,7 +107,6 @@ std::string decoded_frames(const gdcm::DataElement& element, const gdcm::Transfe
     image.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
     image.SetTransferSyntax(syntax);
     image.SetDataElement(element);
-    std::string pixels(size, '\0');
     if (!image.GetBuffer(pixels.data())) refuse("PixelData cannot be decoded");
     return pixels;
 }
@@ -134,11 +144,7 @@ const gdcm::DataElement* DicomItem::find(DicomTag tag) const {
     return attributes_->FindDataElement(key) ? &attributes_->GetDataElement(key) : nullptr;
 }
 
-std::string_view DicomItem::bytes(DicomTag tag) const {
-    const gdcm::DataElement* element = find(tag);
-    const gdcm::ByteValue* value = element != nullptr ? element->GetByteValue() : nullptr;
-    return value != nullptr ? std::string_view(value->GetPointer(), value->GetLength()) : std::string_view();
-}
+std::string_view DicomItem::bytes(DicomTag tag) const { return bytes_of_element(find(tag)); }
 
 bool DicomItem::has(DicomTag tag) const {
     const gdcm::DataElement* element = find(tag);

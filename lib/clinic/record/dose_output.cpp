@@ -14,11 +14,36 @@ std::vector<float> values_of(decltype(bitdose_result_dose) read, const bitdose_r
     return values;
 }
 
+/// RTDOSE can name a whole plan, or a fraction group or some of its beams, for all of its fractions or for one.
+PlanPart plan_part_of(const JobFile& file, const PlanSource& source) {
+    const Node key = file.document.at("source");
+    const bool has_chosen_beams = key.has("beams");
+    const auto group = std::ranges::find(source.plan.fraction_groups, source.fraction_group, &FractionGroup::number);
+    const bool is_one_group = group != source.plan.fraction_groups.end();
+    const bool has_other_fractions = is_one_group ? source.fractions != group->fractions : key.has("fractions");
+    if (!is_one_group && (has_chosen_beams || has_other_fractions)) {
+        refuse(R"(an RTDOSE cannot name some "beams" or "fractions" of several fraction groups; choose one group)");
+    }
+    if (has_other_fractions && source.fractions != 1 && group->fractions != 0) {
+        refuse("an RTDOSE is for one fraction or for the plan's {}, and the job is for {}", group->fractions,
+               source.fractions);
+    }
+    PlanPart part;
+    part.is_one_session = has_other_fractions && source.fractions == 1;
+    for (const DeliveredBeam& beam : source.beams) {
+        if (has_chosen_beams) part.beams.push_back(beam.meterset.beam_number);
+    }
+    const bool is_whole_plan =
+        !is_one_group || (source.plan.fraction_groups.size() == 1 && !has_chosen_beams && !part.is_one_session);
+    if (!is_whole_plan) part.fraction_group = source.fraction_group;
+    return part;
+}
+
 /// The template is the job's plan, or else its CT.
-RtDoseOptions rt_dose_options_of(const JobFile& file, const bitdose_summary& summary) {
+RtDoseOptions rt_dose_options_of(const Path& path, const JobFile& file) {
     RtDoseOptions options;
-    options.hash = summary.dose_hash;
-    options.comment = fmt::format("Monte Carlo dose to {}", dose_to_name(summary.dose_to));
+    if (dose_format_of(path) != DoseFormat::rt_dose) return options;
+    if (file.plan) options.part = within(text_of(path), [&] { return plan_part_of(file, *file.plan); });
     const std::string_view key = file.plan ? "source.plan" : "phantom.ct";
     const auto input = std::ranges::find(file.inputs.files, key, &Input::key);
     if (input != file.inputs.files.end()) options.template_path = file.inputs.folder / input->path;
@@ -57,6 +82,7 @@ DoseGrid dose_of(const JobFile& file, const bitdose_result* result) {
 void check_dose_path(const Path& path, const JobFile& file) {
     for (const Path& output : dose_file_paths(path)) check_output_path(output, file, 0);
     check_dose_file(path, file.phantom.geometry);
+    rt_dose_options_of(path, file);
     check_output_path(record_path(path), file, 0);
 }
 
@@ -66,9 +92,11 @@ void write_dose(const Path& path, const JobFile& file, const bitdose_result* res
     check_result_of(file, summary);
     check_dose_path(path, file);
 
+    RtDoseOptions options = rt_dose_options_of(path, file);
+    options.hash = summary.dose_hash;
+    options.comment = fmt::format("Monte Carlo dose to {}", dose_to_name(summary.dose_to));
     std::list<StagedFile> staged;
-    stage_dose_file(staged, path, dose_of(file, result), rt_dose_options_of(file, summary),
-                    dose_to_name(summary.dose_to));
+    stage_dose_file(staged, path, dose_of(file, result), options, dose_to_name(summary.dose_to));
     std::vector<OutputFile> outputs;
     for (StagedFile& output : staged) {
         output.close();
