@@ -1,5 +1,6 @@
 """RTDOSE, read and written, against pydicom, plastimatch and dciodvfy."""
 
+import itertools
 import json
 import subprocess
 
@@ -134,18 +135,46 @@ def test_a_file_cut_anywhere_is_refused(clinic, saved):
             clinic.read(path)
 
 
+@pytest.mark.parametrize("is_implicit", [True, False])
+def test_a_damaged_header_is_read_or_refused(clinic, saved, is_implicit):
+    dose = ramp_rt_dose()
+    path = saved(dose)
+    if not is_implicit:
+        dose.is_implicit_VR, dose.file_meta.TransferSyntaxUID = False, uid.ExplicitVRLittleEndian
+        dose.save_as(path, write_like_original=False)
+    whole = path.read_bytes()
+    assert count_refusals(clinic, path, whole, range(132, len(whole) - len(dose.PixelData)), [2, 254]) > 500
+
+
+def test_odd_lengths_and_private_sequences_are_read(clinic, saved):
+    dose = ramp_rt_dose()
+    dose.ReferencedRTPlanSequence[0].ReferencedSOPInstanceUID = "1.2.3"
+    dose.add_new(0x30091001, "SQ", [item(Rows=1)])
+    for sequence in (dose["ReferencedRTPlanSequence"], dose[0x30091001]):
+        sequence.is_undefined_length = sequence[0].is_undefined_length_sequence_item = True
+    path = saved(dose)
+    before, after = path.read_bytes().split(b"\x06\0\0\x001.2.3\0")
+    path.write_bytes(before + b"\x05\0\0\x001.2.3" + after)
+    written = pydicom.dcmread(clinic.convert(path, path.with_name("out.dcm")))
+    assert written.ReferencedRTPlanSequence[0].ReferencedSOPInstanceUID == "1.2.3"
+
+
+def count_refusals(clinic, path, whole, places, steps):
+    """Adds each step to each byte in turn. GDCM by itself would end the process on many of these."""
+    refused = 0
+    for place, step in itertools.product(places, steps):
+        path.write_bytes(whole[:place] + bytes([(whole[place] + step) % 256]) + whole[place + 1 :])
+        try:
+            clinic.read(path)
+        except RefusedError:
+            refused += 1
+    return refused
+
+
 def test_damaged_compressed_pixels_are_read_or_refused(clinic, shared, tmp_path):
     whole = shared("dose/tiny-rle.dcm").read_bytes()
     start = whole.index(b"\xe0\x7f\x10\x00")
-    refused = 0
-    for place in range(start, start + 400):
-        for byte in (0, 0x7F, 0xFF):
-            (tmp_path / "RD.dcm").write_bytes(whole[:place] + bytes([byte]) + whole[place + 1 :])
-            try:
-                clinic.read(tmp_path / "RD.dcm")
-            except RefusedError:
-                refused += 1
-    assert refused > 100
+    assert count_refusals(clinic, tmp_path / "RD.dcm", whole, range(start, start + 400), [128, 252]) > 100
 
 
 @needs("dciodvfy")

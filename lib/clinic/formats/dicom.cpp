@@ -211,18 +211,9 @@ std::optional<std::int32_t> DicomItem::optional_integer(DicomTag tag) const {
 std::vector<DicomItem> DicomItem::items(DicomTag tag) const {
     const gdcm::DataElement* element = find(tag);
     if (element == nullptr || element->IsEmpty()) return {};
-    if (element->GetByteValue() != nullptr) {
-        const bool was_checked = !states_its_kind(*element) && element->GetTag().IsPublic() &&
-                                 bytes(tag).starts_with(std::string_view("\xfe\xff\x00\xe0", 4));
-        if (!was_checked) refuse("{} is not a sequence", tag.name);
-    }
-    const auto sequence = std::make_shared<gdcm::SmartPointer<gdcm::SequenceOfItems>>();
-    try {
-        *sequence = element->GetValueAsSQ();
-    } catch (const gdcm::Exception&) {
-        refuse("{} is damaged", tag.name);
-    }
-    if (sequence->GetPointer() == nullptr) refuse("{} is not a sequence", tag.name);
+    if (dynamic_cast<const gdcm::SequenceOfItems*>(&element->GetValue()) == nullptr)
+        refuse("{} is not a sequence", tag.name);
+    const auto sequence = std::make_shared<gdcm::SmartPointer<gdcm::SequenceOfItems>>(element->GetValueAsSQ());
     std::vector<DicomItem> list;
     for (const gdcm::Item& entry : (*sequence)->Items) list.push_back({{sequence, &entry.GetNestedDataSet()}, this});
     return list;

@@ -58,8 +58,8 @@ inline constexpr std::string_view rt_plan = "1.2.840.10008.5.1.4.1.1.481.5";
 inline constexpr std::string_view rt_ion_plan = "1.2.840.10008.5.1.4.1.1.481.8";
 }  // namespace dicom_class
 
-/// The attributes of a file, or of an item of one of its sequences. Copies are cheap and keep their data alive. The
-/// items of one file are for one thread at a time.
+/// The public attributes of a file, or of an item of one of its sequences. Copies are cheap and keep their data alive.
+/// The items of one file are for one thread at a time.
 class DicomItem {
 public:
     /// Reads up to `last`. Nothing for a file that is not DICOM; refuses a damaged one.
@@ -83,7 +83,7 @@ public:
     [[nodiscard]] std::int32_t integer(DicomTag tag) const;
     [[nodiscard]] std::optional<std::int32_t> optional_integer(DicomTag tag) const;
 
-    /// The items of a public sequence; none where it is absent or empty. Each call may parse them anew.
+    /// None where the sequence is absent or empty.
     [[nodiscard]] std::vector<DicomItem> items(DicomTag tag) const;
 
     /// The value as it is stored, in the file's character set.

@@ -20,16 +20,23 @@ constexpr std::uint32_t item = 0xfffee000;
 constexpr std::uint32_t item_end = 0xfffee00d;
 constexpr std::uint32_t sequence_end = 0xfffee0dd;
 constexpr std::uint32_t undefined_length = 0xffffffff;
+constexpr std::uint32_t trailing_padding = 0xfffcfffc;
 constexpr std::string_view kinds_with_long_length = "OB OD OF OL OV OW SQ SV UC UN UR UT UV";
+constexpr std::string_view kinds_with_short_length = "AE AS AT CS DA DS DT FD FL IS LO LT PN SH SL SS ST TM UI UL US";
+constexpr std::string_view implicit_syntax = "1.2.840.10008.1.2";
+constexpr std::string_view explicit_syntax = "1.2.840.10008.1.2.1";
 constexpr std::string_view big_endian_syntax = "1.2.840.10008.1.2.2";
 constexpr std::string_view deflated_syntax = "1.2.840.10008.1.2.1.99";
-constexpr std::string_view explicit_syntax = "1.2.840.10008.1.2.1";
+constexpr std::uint64_t max_inflated_bytes = 1024 * mebibyte;
 constexpr int max_depth = 64;
 
 struct Element {
     std::uint32_t tag = 0;
     std::string kind;  ///< the value representation, where it is explicit
     std::uint32_t length = 0;
+
+    [[nodiscard]] bool is_private() const { return (tag >> 16U) % 2 != 0; }
+    [[nodiscard]] bool has_long_length() const { return kinds_with_long_length.find(kind) != std::string_view::npos; }
 };
 
 bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
@@ -49,16 +56,22 @@ public:
     }
 
     std::string bytes_through(std::uint32_t last_tag) {
-        pass_meta_group();
+        const std::string syntax = take_meta_group();
+        if (syntax == deflated_syntax) inflate_rest();
         const bool is_explicit = next_is_explicit();
+        const bool is_plain =
+            syntax.empty() || syntax == implicit_syntax || syntax == explicit_syntax || syntax == deflated_syntax;
+        if (!is_plain && !is_explicit) refuse_here();
+        put_meta_group(!is_plain ? syntax : is_explicit ? explicit_syntax : implicit_syntax);
+        is_big_endian_ = syntax == big_endian_syntax;
         std::uint32_t tag = 0;
         do {
             const Element element = take_element(is_explicit);
-            pass_value(element, 0);
+            copy_attribute(element, 0);
             tag = element.tag;
         } while (tag < last_tag && at_ < size_ && peek_tag() <= last_tag);
-        if (at_ > max_dicom_bytes) refuse("is larger than the limit of {} MiB", max_dicom_bytes / mebibyte);
-        return take(std::exchange(at_, 0));
+        put_element({trailing_padding, is_explicit ? "OB" : "", 0});  // GDCM cannot read a file with no attributes
+        return std::move(copy_);
     }
 
 private:
@@ -119,30 +132,52 @@ private:
         element.kind = take(2);
         if (!is_capital(element.kind[0]) || !is_capital(element.kind[1])) refuse_here();
         element.length = take_number(2);
-        if (kinds_with_long_length.find(element.kind) != std::string_view::npos) element.length = take_number(4);
+        if (element.has_long_length()) element.length = take_number(4);
         return element;
     }
 
-    void pass_meta_group() {
+    void put_number(std::uint32_t value, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i)
+            copy_ += static_cast<char>(value >> 8 * (is_big_endian_ ? count - 1 - i : i));
+    }
+
+    void put_element(const Element& element) {
+        put_number(element.tag >> 16U, 2);
+        put_number(element.tag, 2);
+        copy_ += element.kind;
+        if (element.kind.empty()) return put_number(element.length, 4);
+        if (element.has_long_length()) put_number(0, 2);
+        put_number(element.length, element.has_long_length() ? 4 : 2);
+    }
+
+    /// Gives the transfer syntax, if any.
+    std::string take_meta_group() {
         std::string syntax;
         while (peek_tag() >> 16U == meta_group) {
             const Element element = take_element(next_is_explicit());
-            const std::string value = take(element.length);
-            if (element.tag == transfer_syntax) syntax = trimmed(value);
+            if (element.tag != transfer_syntax) {
+                skip(element.length);
+                continue;
+            }
+            if (element.length > 64) refuse_here();
+            syntax = trimmed(take(element.length));
         }
-        if (syntax == deflated_syntax) inflate_rest();
-        is_big_endian_ = syntax == big_endian_syntax;
+        return syntax;
     }
 
-    /// Goes on in a copy of the file that is not deflated, and says so in its header.
+    void put_meta_group(std::string_view syntax) {
+        const auto length = static_cast<std::uint32_t>(syntax.size() + syntax.size() % 2);
+        copy_.assign(preamble_bytes, '\0').append("DICM");
+        put_element({meta_group << 16U, "UL", 4});
+        put_number(8 + length, 4);
+        put_element({transfer_syntax, "UI", length});
+        copy_.append(syntax).append(syntax.size() % 2, '\0');
+    }
+
     void inflate_rest() {
-        const std::uint64_t start = std::exchange(at_, 0);
-        std::string header = take(start);
-        header.replace(header.rfind(deflated_syntax), deflated_syntax.size(),
-                       std::string(explicit_syntax).append(deflated_syntax.size() - explicit_syntax.size(), '\0'));
-        inflated_.str(header + inflated(take(size_ - start), Wrapper::none, max_dicom_bytes));
+        inflated_.str(inflated(take(size_ - at_), Wrapper::none, max_inflated_bytes));
         read_from(inflated_);
-        at_ = start;
+        at_ = 0;
     }
 
     void skip(std::uint32_t length) {
@@ -154,33 +189,62 @@ private:
     template <class Visit>
     void pass_contents(std::uint32_t length, std::uint32_t end_tag, bool is_explicit, const Visit& visit) {
         if (length != undefined_length) require(length);
-        for (const std::uint64_t end = at_ + length; length == undefined_length || at_ < end;) {
+        const std::uint64_t end = at_ + length;
+        while (length == undefined_length || at_ < end) {
             const Element element = take_element(is_explicit);
-            if (element.tag == end_tag) return;
+            if (element.tag == end_tag) break;
             visit(element);
         }
+        if (length != undefined_length && at_ != end) refuse_here();
     }
 
-    /// Without its kind, a sequence of stated length shows only by its first item. Private ones are never opened.
+    /// Without its kind, a sequence of stated length shows only by its first item.
     bool is_sequence(const Element& element) {
         if (element.kind == "SQ" || element.length == undefined_length) return true;
-        const bool is_private = (element.tag >> 16U) % 2 != 0;
         const bool has_kind = !element.kind.empty() && element.kind != "UN";
-        return !has_kind && !is_private && element.tag != pixel_data && element.length >= 4 && peek_tag() == item;
+        return !has_kind && element.tag != pixel_data && element.length >= 4 && peek_tag() == item;
     }
 
-    void pass_value(const Element& element, int depth) {
-        if (depth > 0 && element.length != undefined_length && element.length % 2 != 0) refuse_here();
-        if (!is_sequence(element)) return skip(element.length);
+    void copy_value(Element element) {
+        require(element.length);
+        if (copy_.size() + element.length > max_dicom_bytes)
+            refuse("is larger than the limit of {} MiB", max_dicom_bytes / mebibyte);
+        const std::uint32_t length = std::exchange(element.length, element.length + element.length % 2);
+        if (element.length > 0xffff && !element.kind.empty() && !element.has_long_length()) refuse_here();
+        put_element(element);
+        copy_.append(take(length)).append(length % 2, '\0');
+    }
+
+    void copy_sequence(const Element& element, int depth) {
+        const bool holds_fragments = element.tag == pixel_data;
+        const bool may_hold_items = element.kind.empty() || element.kind == "SQ" || element.kind == "UN";
+        if (holds_fragments ? element.kind != "OB" && element.kind != "OW" : !may_hold_items && !element.is_private())
+            refuse_here();
         if (depth == max_depth) refuse("the DICOM file is nested more than {} deep", max_depth);
+        put_element({element.tag, element.kind, undefined_length});
         pass_contents(element.length, sequence_end, false, [&](const Element& entry) {
             if (entry.tag != item) refuse_here();
-            if (element.tag == pixel_data) return skip(entry.length);
+            if (holds_fragments) return copy_value(entry);
+            put_element({item, "", undefined_length});
             pass_contents(entry.length, item_end, element.kind == "SQ",
-                          [&](const Element& nested) { pass_value(nested, depth + 1); });
+                          [&](const Element& nested) { copy_attribute(nested, depth + 1); });
+            put_element({item_end, "", 0});
         });
+        put_element({sequence_end, "", 0});
     }
 
+    void copy_attribute(const Element& element, int depth) {
+        if (element.tag == 0 || element.tag >= item) refuse_here();
+        if (element.is_private() && element.length != undefined_length) return skip(element.length);
+        if (!element.has_long_length() && kinds_with_short_length.find(element.kind) == std::string_view::npos)
+            refuse_here();
+        const std::size_t before = copy_.size();
+        if (!is_sequence(element)) return copy_value(element);
+        copy_sequence(element, depth);
+        if (element.is_private()) copy_.resize(before);
+    }
+
+    std::string copy_;
     std::istream* stream_ = nullptr;
     std::istringstream inflated_;
     std::uint64_t size_ = 0;
