@@ -21,7 +21,7 @@ from rt_plans import ERRORS, plant_error  # noqa: E402
 def read_dicom(path: Path) -> Dataset:
     data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
     dataset = pydicom.dcmread(io.BytesIO(data), force=True)
-    dataset.filename = None  # a stream cannot be copied
+    dataset.filename = str(path)  # a stream cannot be copied
     return dataset
 
 

@@ -13,7 +13,7 @@ from dicom_objects import item, reference_to, uid_of
 from make_case import rt_dose
 from plan_runs import BITDOSE, SHARED, bitdose
 from pytest import approx
-from qa_cases import BODY, DEVICES, VOXEL_MM, Case, Check, dose_gy, even_dose
+from qa_cases import BODY, DEVICES, Case, Check, dose_gy, even_dose
 from rt_plans import open_field, two_arcs
 from thorax import ORIENTATIONS, TARGET, Organ
 

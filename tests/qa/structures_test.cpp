@@ -3,7 +3,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "clinic/base/failure.hpp"
+#include "clinic/base/engine_calls.hpp"
 #include "clinic/formats/rt_dose.hpp"
 #include "clinic/formats/rt_structures.hpp"
 #include "clinic/read_job.hpp"
@@ -156,9 +156,16 @@ BOOST_AUTO_TEST_CASE(a_damaged_structure_set_is_refused) {
     CHECK_CONTAINS(refusal({"Dense", "", "REL_ELEC_DENSITY", 1000}), "REL_ELEC_DENSITY is 1000");
     const std::string whole =
         made_up_structure_set({MadeUpRoi{"Couch", "SUPPORT", "REL_ELEC_DENSITY", 0.5}.box(0, 1, 0, 1)});
+    int accepted = 0;
     for (std::size_t size = whole.find("Couch"); size < whole.size(); ++size) {
-        BOOST_CHECK_THROW(structure_set_of(DicomItem::parse(whole.substr(0, size)).value()), std::exception);
+        try {
+            BOOST_TEST(!structure_set_of(DicomItem::parse(whole.substr(0, size)).value()).has_observations);
+            ++accepted;
+        } catch (const std::exception&) {
+            continue;
+        }
     }
+    BOOST_TEST(accepted == 1, "only a cut between the last two sequences leaves a whole file");
 }
 
 BOOST_AUTO_TEST_CASE(the_histogram_of_a_ramp_is_a_line, *tolerance(0.002)) {
@@ -322,5 +329,57 @@ BOOST_AUTO_TEST_CASE(structures_of_another_frame_of_reference_are_refused) {
 }
 
 BOOST_AUTO_TEST_SUITE_END()
+
+BOOST_FIXTURE_TEST_CASE(the_c_interface_checks_a_plan_step_by_step, Scratch, *needs_shared("files/case-water-cube")) {
+    const std::string packed = shared_path("files/case-water-cube/RD-beam1-10MV.dcm.xz").string();
+    BOOST_REQUIRE(std::system(fmt::format("xz -dc '{}' > '{}'", packed, path("RD.dcm")).c_str()) == 0);
+    write("RP.dcm", read(shared_path("files/case-water-cube/RP.dcm").string()));
+    auto options = initial(bitdose_engine_options_init);
+    options.devices = "cpu";
+    bitdose_engine* engine = nullptr;
+    call_engine(bitdose_engine_create, &engine, &options);
+    const auto read_case = [&](const char* threads) {
+        bitdose_qa* qa = nullptr;
+        call_engine(bitdose_qa_create, &qa);
+        BOOST_TEST(bitdose_qa_run(qa, engine, nullptr, nullptr) == BITDOSE_BAD_INPUT);
+        BOOST_TEST(bitdose_qa_set(qa, "gamma_mm", "-1", nullptr) == BITDOSE_BAD_INPUT);
+        for (const auto& [key, value] : {std::pair{"phantom", "200"},
+                                         {"ssd_mm", "1000"},
+                                         {"beams", "1"},
+                                         {"histories", "1e5"},
+                                         {"gamma_mm", "0.1"},
+                                         {"threads", threads}}) {
+            call_engine(bitdose_qa_set, qa, key, value);
+        }
+        call_engine(bitdose_qa_read, qa, path("").c_str(), "varian-millennium", path(threads).c_str());
+        return std::shared_ptr<bitdose_qa>(qa, bitdose_qa_free);
+    };
+    const auto cancelled = read_case("1");
+    bitdose_qa_cancel(cancelled.get());
+    BOOST_TEST(bitdose_qa_run(cancelled.get(), engine, nullptr, nullptr) == BITDOSE_CANCELLED);
+    BOOST_TEST(!exists("1/report.json"));
+
+    const auto alone = read_case("1");
+    const auto qa = read_case("2");
+    for (const auto& each : {alone, qa}) call_engine(bitdose_qa_run, each.get(), engine, nullptr);
+    bitdose_engine_free(engine);
+    BOOST_CHECK(read("1/dose.dcm") == read("2/dose.dcm"));
+    CHECK_CONTAINS(bitdose_qa_warning(qa.get(), 0), "generic");
+
+    auto summary = initial(bitdose_qa_summary_init);
+    call_engine(bitdose_qa_get_summary, &summary, qa.get());
+    BOOST_TEST(summary.verdict == BITDOSE_QA_FAIL, "noise fails so tight a gamma");
+    auto check = initial(bitdose_qa_check_init);
+    call_engine(bitdose_qa_get_check, &check, qa.get(), 0U);
+    BOOST_TEST(check.name == "Gamma 3%/0.1 mm");
+    BOOST_TEST(bitdose_qa_get_check(&check, qa.get(), summary.check_count, nullptr) == BITDOSE_BAD_INPUT);
+    auto planned = initial(bitdose_qa_dvh_init);
+    auto computed = planned;
+    call_engine(bitdose_qa_get_dvh, &planned, qa.get(), 0U, 1);
+    call_engine(bitdose_qa_get_dvh, &computed, qa.get(), 0U, 0);
+    BOOST_TEST(planned.max_gy == 1.01306, boost::test_tools::tolerance(1e-5));
+    BOOST_TEST(planned.volume_percent[0] - planned.volume_percent[planned.bin_count - 1] == 100);
+    BOOST_TEST(computed.mean_gy == planned.mean_gy, boost::test_tools::tolerance(0.05));
+}
 
 }  // namespace bitdose::test

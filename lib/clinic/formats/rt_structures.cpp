@@ -183,16 +183,17 @@ StructureSet structure_set_of(const DicomItem& file) {
     }
     read_image_references(set, file);
     std::map<std::int32_t, Structure> structures = declared_structures(file);
-    // The last of the three, so that a file cut short between them is not taken for one without overrides.
-    if (!structures.empty() && file.items(roi_tag::observations).empty())
-        refuse("{} is missing", roi_tag::observations.name);
+    const std::vector<DicomItem> drawn = file.items(roi_tag::roi_contours);
+    const std::vector<DicomItem> observed = file.items(roi_tag::observations);
+    if (!structures.empty() && drawn.empty()) refuse("{} is missing", roi_tag::roi_contours.name);
+    set.has_observations = !observed.empty();
 
     std::map<std::int32_t, std::vector<ContourPoints>> contours;
-    for_each_reference(structures, file.items(roi_tag::roi_contours), [&](Structure& structure, const DicomItem& roi) {
+    for_each_reference(structures, drawn, [&](Structure& structure, const DicomItem& roi) {
         read_colour(structure, roi);
         std::ranges::move(closed_contours(roi), std::back_inserter(contours[structure.number]));
     });
-    for_each_reference(structures, file.items(roi_tag::observations), read_observation);
+    for_each_reference(structures, observed, read_observation);
     for (auto& [number, structure] : structures) {
         stack_contours(structure, std::move(contours[number]));
         set.structures.push_back(std::move(structure));

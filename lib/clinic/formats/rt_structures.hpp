@@ -14,6 +14,7 @@ struct StructureSet {
     std::vector<std::string> frames_of_reference;
     std::vector<std::string> image_series;  ///< the UIDs of those that it was drawn on
     std::vector<Structure> structures;
+    bool has_observations = false;  ///< which hold the types and the densities
 };
 
 /// Keeps the closed contours. Their slabs have no thickness until give_thickness.

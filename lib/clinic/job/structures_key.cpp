@@ -243,6 +243,8 @@ Overlay choose_overlay(const Node& phantom, const StructureSet& set, const CtSer
     if (!set.image_series.empty() && std::ranges::count(set.image_series, ct.identity.series) == 0) {
         inputs.warn("the structures were drawn on another series than this CT, in the same frame of reference");
     }
+    if (!set.has_observations)
+        inputs.warn("the structure set gives no types or densities, so none is a target or an override");
     return OverlayChooser(phantom, set, ct, bolus, catalogue, inputs).choose();
 }
 
