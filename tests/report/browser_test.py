@@ -123,10 +123,15 @@ def test_each_check_has_its_limit_and_a_failure_is_never_rounded_to_it(pages):
 def test_tables_give_each_beam_and_structure(pages):
     rows = pages["passing"].rows
     assert rows[2][:4] == ["1", "Volume", "10 FFF", "1234.5"]
-    assert rows[2][4:] == ["−123.4, −304.3, −109.3", "BeamDose 12.40", "12.50 ± 0.05", "+0.8%"]
+    assert rows[2][4:] == ["-123.4, -304.3, -109.3", "BeamDose 12.40", "12.50 ± 0.05", "+0.8%"]
     assert rows[5] == ["1", "Volume 0 PTV", "44.6", *"39.53 40.00 42.00 42.50 59.29 60.00 49.41 50.00 +1.2%".split()]
     assert rows[9][1:] == ["Volume 4 ORGAN, 0% in the grid", "123.9", *"–" * 9]
     assert len(pages["crowded"].rows) == 2 + 40 + 60
+
+
+def test_the_fractions_name_their_group(pages):
+    assert "25, of fraction group 1" in pages["passing"].text
+    assert "25, of all fraction groups" in pages["crowded"].text
 
 
 def test_a_dose_that_was_not_compared_shows_no_comparison(pages):

@@ -74,12 +74,12 @@ BOOST_AUTO_TEST_CASE(a_pass_rate_is_never_rounded_up_to_its_limit) {
 }
 
 BOOST_AUTO_TEST_CASE(ticks_are_round_and_tiny_doses_get_a_power_of_ten) {
-    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-0.32, 0.45}, 5)) == "−0.2 0.0 0.2 0.4 ");
+    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-0.32, 0.45}, 5)) == "-0.2 0.0 0.2 0.4 ");
     BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {150, 0}, 4)) == "0 50 100 150 ");
-    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-45, 45}, 3)) == "−40 −20 0 20 40 ");
+    BOOST_TEST(tick_labels(scale_of({"x", "mm"}, {-45, 45}, 3)) == "-40 -20 0 20 40 ");
     const Scale tiny = scale_of({"Dose", "Gy"}, {0, 2.1e-16}, 5);
     BOOST_TEST(tick_labels(tiny) == "0.0 0.5 1.0 1.5 2.0 ");
-    BOOST_TEST(tiny.label == "Dose (10⁻¹⁶ Gy)");
+    BOOST_TEST(tiny.label == "Dose (1e-16 Gy)");
     BOOST_TEST(tiny.ticks.back().value == 2e-16, boost::test_tools::tolerance(1e-9));
 }
 

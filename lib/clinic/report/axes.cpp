@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 namespace bitdose::clinic::report {
 namespace {
 
@@ -22,16 +20,10 @@ double round_step_from(double least) {
     return 10 * power;
 }
 
-std::string power_of_ten_text(int exponent) {
-    constexpr std::array raised{"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
-    std::string text = "10";
-    for (const char digit : std::to_string(exponent)) text += digit == '-' ? "⁻" : raised.at(digit - '0');
-    return text;
-}
-
+/// Our own words in figures are ASCII, since Cairo takes no missing sign from a second font.
 std::string scale_label(const Quantity& quantity, int exponent) {
     std::string unit = quantity.unit;
-    if (exponent != 0) unit = power_of_ten_text(exponent) + (unit.empty() ? "" : " ") + unit;
+    if (exponent != 0) unit = fmt::format("1e{}{}{}", exponent, unit.empty() ? "" : " ", unit);
     return unit.empty() ? quantity.name : fmt::format("{} ({})", quantity.name, unit);
 }
 
@@ -130,7 +122,7 @@ void Legend::draw(Canvas& canvas, Point corner) const {
 std::string decimal(double value, int places) {
     if (!std::isfinite(value)) return "–";
     const std::string digits = fmt::format("{:.{}f}", std::abs(value), places);
-    return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? "−" + digits : digits;
+    return value < 0 && digits.find_first_not_of("0.") != std::string::npos ? '-' + digits : digits;
 }
 
 }  // namespace bitdose::clinic::report

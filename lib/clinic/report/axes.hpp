@@ -84,7 +84,7 @@ private:
     Lettering lettering_;
 };
 
-/// With a true minus sign, and none before a zero.
+/// With no minus sign before a zero, and a dash in the place of what is not finite.
 std::string decimal(double value, int places);
 
 }  // namespace bitdose::clinic::report

@@ -56,8 +56,9 @@ Html patient_and_plan(const Findings& findings) {
     if (findings.prescription_gy)
         left += fact_line("Prescription", fmt::format("{:.4g} Gy", *findings.prescription_gy));
 
-    Html right =
-        fact_line("Fractions", fmt::format("{}, of fraction group {}", findings.fractions, findings.fraction_group));
+    const std::string group = findings.fraction_group == 0 ? "all fraction groups"
+                                                           : fmt::format("fraction group {}", findings.fraction_group);
+    Html right = fact_line("Fractions", fmt::format("{}, of {}", findings.fractions, group));
     right += fact_line("Plan's machine", findings.planned_machine);
     right += fact_line("Machine model", findings.machine + (findings.is_generic_machine ? " (generic)" : ""));
     right += fact_line("Quantity", "Dose to " + findings.dose_to);

@@ -6,7 +6,7 @@
 
 namespace bitdose::clinic::report {
 
-/// Such as "72.5, −304.3, −9.3".
+/// Such as "72.5, -304.3, -9.3".
 std::string coordinates_text(const Vector& point_mm);
 
 Html checks_table(const Findings& findings);
