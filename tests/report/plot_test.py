@@ -125,6 +125,23 @@ def test_a_slice_has_its_true_aspect_and_direction(folder):
     np.testing.assert_allclose(shares, [23 / 42, 1, 0, 38 / 80], atol=0.01)
 
 
+def test_a_patient_is_seen_head_up_over_the_ct(folder):
+    pytest.importorskip("pydicom")
+    from dicom_objects import save
+    from thorax import ct_slices
+
+    for number, dataset in enumerate(ct_slices("FFS", 8, 8)):
+        save(dataset, folder / "CT" / f"{number}.dcm")
+    axes = np.arange(-156.0, 160, 8), Y, np.arange(-76.0, 80, 8)
+    write_dose(folder / "left shoulder.mha", lambda x, y, z: 1.0 * ((x > 80) & (z > 40)), axes)
+    plot("left shoulder.mha", "--ct", "CT", "--axis", "y", "-y", "0", "--out", "out.png")
+    red, green, blue = image.imread("out.png")[..., :3].transpose(2, 0, 1)
+    rows, columns = np.nonzero((red > 0.55) & (green > 0.55) & (blue < 0.35))
+    assert np.median(rows) < 0.35 * red.shape[0] and np.median(columns) > 0.65 * red.shape[1]
+    is_tissue = (red == green) & (green == blue) & (abs(red - 0.53) < 0.1)
+    assert is_tissue.mean() > 0.1
+
+
 @pytest.mark.parametrize("kind", ["slice", "profile"])
 def test_text_that_is_not_utf8_breaks_no_figure(folder, kind):
     plot("ramp.mha", "--kind", kind, "--label", b"caf\xe9 \xef\xbf\xbf <script>", "--out", "out.svg")

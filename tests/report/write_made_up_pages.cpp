@@ -117,6 +117,7 @@ Findings crowded_findings() {
     Findings findings = compared_findings(hostile_name, 60, 40, 3.02);
     findings.is_generic_machine = true;
     findings.fraction_group = 0;
+    findings.beams[0].energy = "20 MeV with a 100 x 100 mm applicator";
     for (std::string* text : {&findings.patient_name, &findings.patient_id, &findings.patient_position,
                               &findings.plan_label, &findings.plan_uid, &findings.planned_machine, &findings.machine,
                               &findings.gamma->criteria, &findings.structures[1].type, &findings.devices[0].name}) {

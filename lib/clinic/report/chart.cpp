@@ -40,6 +40,7 @@ Range range_of_residuals(const Chart& chart) {
     range.include(0);
     double reach = 1.1 * std::max(-range.from, range.to);
     if (chart.residual_limit > 0) reach = std::clamp(reach, 1.5 * chart.residual_limit, 5.5 * chart.residual_limit);
+    reach = std::max(reach, 1.1 * chart.least_residual_reach);
     if (reach == 0) reach = 1;
     return {-reach, reach};
 }

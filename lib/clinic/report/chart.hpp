@@ -34,6 +34,7 @@ struct Chart {
     Quantity residual{};
     std::vector<Series> residuals{};  ///< drawn below, if there are any
     double residual_limit = 0;        ///< shaded on both sides of zero; residuals far beyond it run off the panel
+    double least_residual_reach = 0;  ///< but none as small as this does
 
     double width = 640;
     double height = 400;  ///< without the legend

@@ -116,12 +116,15 @@ Chart curve_chart(const CurveOutcome& curve, const CurveCriteria& criteria) {
     Series computed{"Computed", {0x2f93d6, 1.3}, {}, curve.sigmas};
     Series residual{"", {series_pen(0).colour, 1}, {}};
     Series failing{"Gamma over 1", {series_pen(1).colour, 4.5, Dash::markers}, {}};
+    double worst_failing = 0;
     for (std::size_t i = 0; i < curve.positions_mm.size(); ++i) {
         const double position_mm = curve.positions_mm[i];
         measured.points.push_back({position_mm, curve.measured.at(i)});
         computed.points.push_back({position_mm, curve.computed.at(i)});
         residual.points.push_back({position_mm, curve.computed[i] - curve.measured[i]});
-        if (curve.gammas.at(i) > 1) failing.points.push_back(measured.points.back());
+        if (curve.gammas.at(i) <= 1) continue;
+        failing.points.push_back(measured.points.back());
+        worst_failing = std::max(worst_failing, std::abs(residual.points.back().y));
     }
     Chart chart{.across = {curve.kind == ScanKind::depth_dose ? "Depth" : "Off axis", "mm"},
                 .up = {"Dose", "%"},
@@ -129,6 +132,7 @@ Chart curve_chart(const CurveOutcome& curve, const CurveCriteria& criteria) {
                 .residual = {"Residual"},
                 .residuals = {residual},
                 .residual_limit = criteria.dose_percent,
+                .least_residual_reach = worst_failing,
                 .width = half_page_width,
                 .height = 232};
     if (!failing.points.empty()) chart.series.push_back(failing);

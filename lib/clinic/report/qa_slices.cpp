@@ -154,10 +154,12 @@ Html slice_figures(const Findings& findings) {
         window_round_dose(findings.computed.geometry, doses, least_washed_share * max_gy);
 
     std::vector<SliceRow> rows = qa_slice_rows(findings, backdrop, doses, max_gy);
+    const double max_height = findings.planned ? 169 : 400;  // four rows fill a Letter page
     std::vector<PageFigure> figures;
     for (SliceRow& row : rows) {
         std::string description = row.title + ": axial, coronal and sagittal slices";
-        SliceFigure figure{{std::move(row)}, window_mm, findings.focus_mm, true, false, {}, full_page_width, 169};
+        SliceFigure figure{{std::move(row)}, window_mm, findings.focus_mm, true, false, {},
+                           full_page_width,  max_height};
         if (figures.size() + 1 == doses.size()) figure.legend = backdrop.legend;
         figures.push_back(
             {std::move(description), [figure = std::move(figure)] { return draw_slices(figure, PictureFormat::svg); }});

@@ -134,7 +134,7 @@ Html beams_table(const Findings& findings) {
         compares = compares || beam.planned_gy;
         gray.greatest_gy = std::max(gray.greatest_gy, beam.computed_gy.value_or(0));
     }
-    std::vector<TableColumn> columns{{"No.", true}, {"Beam"}, {"Energy", true}, {"MU", true, "a fraction"}};
+    std::vector<TableColumn> columns{{"No.", true}, {"Beam"}, {"Energy"}, {"MU", true, "a fraction"}};
     std::vector<TableCells> rows;
     rows.reserve(findings.beams.size());
     for (const BeamFindings& beam : findings.beams) rows.push_back(beam_cells(beam, has_points, compares, gray));
