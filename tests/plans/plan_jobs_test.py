@@ -326,6 +326,7 @@ REFUSED = {
     "has no model of 7 MV; it has 6 MV": field(energy_mv=7),
     "SourceAxisDistance is 800 mm": with_attributes(field(), SourceAxisDistance=800),
     "past the largest field": field(jaws_mm=(-250, 250, -50, 50)),
+    "GantryAngle: 1800 is not within": field(angles_deg=(1800, 0, 0)),
     "the X jaws have crossed": field(jaws_mm=(10, -10, -50, 50)),
     "electrons without an applicator": with_attributes(field(), RadiationType="ELECTRON"),
     'the applicator "Big", of unknown size': electron_field("Big"),

@@ -72,6 +72,12 @@ std::string device_type_of(const DicomItem& item) {
     return type.starts_with("ASYM") ? type.substr(4) : type;
 }
 
+double plan_angle_deg(const DicomItem& item, DicomTag tag) {
+    const double degrees = item.number(tag);
+    if (std::abs(degrees) > 720) refuse("{}: {:g} is not within two turns of 0", tag.name, degrees);
+    return degrees;
+}
+
 std::vector<double> read_leaf_boundaries(const DicomItem& item) {
     const std::int32_t pairs = item.integer(point_tag::pair_count);
     if (pairs < 1 || pairs > max_plan_leaf_pairs) {
@@ -166,9 +172,9 @@ private:
         const RotationAxis& rotation = rotation_axes[axis];
         double& degrees = point_.*rotation.degrees;
         if (is_first()) {
-            degrees = std::remainder(item.number(rotation.angle), 360.0);
+            degrees = std::remainder(plan_angle_deg(item, rotation.angle), 360.0);
         } else if (item.has(rotation.angle)) {
-            const double shorter_deg = std::remainder(item.number(rotation.angle) - degrees, 360.0);
+            const double shorter_deg = std::remainder(plan_angle_deg(item, rotation.angle) - degrees, 360.0);
             degrees += is_beam_on ? directed_step_deg(axis, shorter_deg) : shorter_deg;
         }
         if (item.has(rotation.direction)) directions_[axis] = coded_text(item, rotation.direction);
@@ -205,7 +211,7 @@ private:
         if (const double ssd_mm = item.optional_number(point_tag::ssd).value_or(0); ssd_mm > 0)
             beam_->ssds_mm.push_back(ssd_mm);
         for (const DicomTag& tag : point_tag::fixed_angles) {
-            const double degrees = item.optional_number(tag).value_or(0);
+            const double degrees = item.has(tag) ? plan_angle_deg(item, tag) : 0;
             if (std::abs(std::remainder(degrees, 360.0)) > negligible_deg) {
                 mark_not_modelled(*beam_, fmt::format("a {} of {:g} degrees", tag.name, degrees));
             }
