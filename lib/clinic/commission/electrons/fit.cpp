@@ -100,7 +100,9 @@ std::vector<double> electron_priors(const std::vector<ElectronParameter>& parame
             priors.push_back((numbers[i - 1] - 2 * numbers[i] + numbers[i + 1]) / sigma);
     };
     add_bends(number::scattered_share, number::scattered_bins, 0.02);
-    add_bends(number::ring_fluence, number::ring_count, 0.03);
+    // The last ring is left free to make the shoulder.
+    add_bends(number::ring_fluence, number::ring_count - 1, 0.004);
+    priors.push_back((1 - 2 * numbers[number::ring_fluence] + numbers[number::ring_fluence + 1]) / 0.004);
     return priors;
 }
 
