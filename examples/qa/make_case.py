@@ -38,7 +38,7 @@ class Planner:
     bitdose: Path
     machine: str = "varian-millennium"
     voxel_mm: float = 4  # it must divide the CT's size: 2, 4, 8 or 16
-    flags: Sequence[str] = ("--uncertainty", "1.4", "--devices", "cpu")  # of `bitdose run`, for each beam
+    flags: Sequence[str] = ("--uncertainty", "1.8", "--devices", "cpu")  # of `bitdose run`, for each beam
 
     def beam_dose_gy(self, folder: Path, number: int) -> Any:
         """For one fraction, by z, y and x."""
