@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <span>
 
 #include "clinic/base/engine_calls.hpp"
+#include "clinic/commission/photons/interpolation.hpp"
 #include "clinic/machine/head.hpp"
 #include "model/portable_math.hpp"
 
@@ -29,7 +32,42 @@ std::vector<double> log_transmissions(const LeafLayer& layer, double isocentre_m
     return shares;
 }
 
+/// The width that is open in both of two equal layers, one shifted. `steps` are those of both in line.
+double common_opening_mm(std::span<const EdgeStep> steps, double gap_mm, double shift_mm) {
+    // The path through a tip grows as the root of the depth, so one layer's edge is four times as wide as that of two.
+    const auto half_mm = [&](const EdgeStep& step) { return gap_mm / 2 + 4 * step.behind_mm; };
+    double sum_mm = 0;
+    for (const EdgeStep& upper : steps) {
+        for (const EdgeStep& lower : steps) {
+            const double narrower_mm = 2 * std::min(half_mm(upper), half_mm(lower));
+            const double common_mm = std::min(half_mm(upper) + half_mm(lower) - shift_mm, narrower_mm);
+            sum_mm += upper.share * lower.share * std::max(common_mm, 0.0);
+        }
+    }
+    return sum_mm;
+}
+
 }  // namespace
+
+double share_past_parallax(const Collimators& collimators, const Emitter& emitter, const LeafPassage& passage,
+                           double gap_mm) {
+    if (collimators.layers.size() < 2) return 1;
+    const double isocentre_mm = collimators.isocentre_mm;
+    const auto shift_at = [&](const LeafLayer& layer) {
+        const double lever = (isocentre_mm - layer.distance_mm) / (isocentre_mm - emitter.distance_mm);
+        return emitter.sigma_mm[0] * lever * isocentre_mm / layer.distance_mm;
+    };
+    const double sigma_mm = std::abs(shift_at(collimators.layers[0]) - shift_at(collimators.layers[1]));
+    const auto steps = std::span(passage.steps).first(passage.steps.size() - 1);
+    constexpr int nodes = 32;
+    constexpr double step = 4.0 / nodes;
+    double mean_mm = 0;
+    for (int node = 0; node < nodes; ++node) {
+        const double sigmas = (node + 0.5) * step;
+        mean_mm += 2 * step * standard_normal(sigmas).density * common_opening_mm(steps, gap_mm, sigmas * sigma_mm);
+    }
+    return mean_mm > 0 ? mean_mm / common_opening_mm(steps, gap_mm, 0) : 0;
+}
 
 LeafAttenuation::LeafAttenuation(const Collimators& collimators, const std::vector<double>& energies_mev) {
     for (std::size_t i = 0; i < tip_slice_count; ++i) {

@@ -23,6 +23,11 @@ struct LeafPassage {
     std::vector<EdgeStep> steps;
 };
 
+/// Rays from a wide spot cross two layers at different places, so fewer pass a narrow gap in both. This is the share
+/// that remains; 1 for a single layer.
+double share_past_parallax(const Collimators& collimators, const Emitter& emitter, const LeafPassage& passage,
+                           double gap_mm);
+
 class LeafAttenuation {
 public:
     /// `collimators` has at least one layer.

@@ -68,30 +68,27 @@ double PencilDose::on_axis(const TankField& field, double depth_mm) const {
 // open, and the tips widen the gap by an amount that depends on the energy.
 double PencilDose::leaf_ratio(const LeafReading& reading) const {
     const Collimators& collimators = tank_.machine.collimators;
-    const Vector point_mm{0, 0, reading.depth_mm};
-    const auto filtered_dose = [&](const FieldStops& stops, const std::vector<double>& filter, double electron_share) {
-        const PencilField field = pencil_field(stops, {}, reading.field.ssd_mm, 0);
-        double dose = 0;
-        for (const Emitter& emitter : model_.emitters) {
-            const bool is_photon = emitter.particle == BITDOSE_PHOTON;
-            dose += is_photon
-                        ? PencilEmitter(tank_.kernels, collimators, emitter, filter).dose_at(field, point_mm)
-                        : PencilEmitter(tank_.kernels, collimators, emitter).dose_at(field, point_mm) * electron_share;
-        }
-        return dose;
-    };
-
     FieldStops stops = field_stops(tank_.machine, model_, reading.field, Shaping::jaws);
     std::erase_if(stops[0], [](const FieldStop& stop) { return stop.is_leaf; });
-    double dose = filtered_dose(stops, passage_.closed, 0);
-    if (reading.gap_mm > 0) {
-        const double gap_mm = reading.gap_mm + 2 * model_.leaf_offset_mm;
-        std::vector<double> filter(passage_.closed.size());
-        for (std::size_t i = 0; i < filter.size(); ++i) {
-            filter[i] = (gap_mm * (1 - passage_.closed[i]) + 2 * passage_.tip_mm[i]) / reading.travel_mm;
-        }
-        stops[0].push_back({collimators.layers.front().distance_mm, reading.travel_mm / 2});
-        dose += filtered_dose(stops, filter, gap_mm / reading.travel_mm);
+    const PencilField whole = pencil_field(stops, {}, reading.field.ssd_mm, 0);
+    stops[0].push_back({collimators.layers.front().distance_mm, reading.travel_mm / 2});
+    const PencilField swept = pencil_field(stops, {}, reading.field.ssd_mm, 0);
+
+    const double gap_mm = reading.gap_mm + 2 * model_.leaf_offset_mm;
+    std::vector<double> openings_mm(passage_.closed.size());
+    for (std::size_t i = 0; i < openings_mm.size(); ++i) {
+        openings_mm[i] = gap_mm * (1 - passage_.closed[i]) + 2 * passage_.tip_mm[i];
+    }
+    double dose = 0;
+    for (const Emitter& emitter : model_.emitters) {
+        const auto dose_of = [&](const PencilField& field, const std::vector<double>& filter) {
+            return PencilEmitter(tank_.kernels, collimators, emitter, filter).dose_at(field, {0, 0, reading.depth_mm});
+        };
+        const bool is_photon = emitter.particle == BITDOSE_PHOTON;
+        if (is_photon) dose += dose_of(whole, passage_.closed);
+        if (reading.gap_mm == 0) continue;
+        dose += (is_photon ? dose_of(swept, openings_mm) : gap_mm * dose_of(swept, {})) / reading.travel_mm *
+                share_past_parallax(collimators, emitter, passage_, gap_mm);
     }
     return dose * backscatter(reading.field) / on_axis(reading.field, reading.depth_mm);
 }

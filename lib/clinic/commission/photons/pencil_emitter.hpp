@@ -25,7 +25,7 @@ PencilField pencil_field(const FieldStops& stops, const std::vector<EdgeStep>& t
 /// It refers to its first three arguments.
 class PencilEmitter {
 public:
-    /// `filter`, where given, is the share of photons that pass at each of the kernels' energies.
+    /// `filter`, where given, multiplies the photons at each of the kernels' energies.
     PencilEmitter(const PencilKernels& kernels, const Collimators& collimators, const Emitter& emitter,
                   const std::vector<double>& filter = {});
 
