@@ -175,9 +175,13 @@ double PencilEmitter::ray_dose(const PencilField& field, const Vector& point_mm,
     const double tan_squared = tan_x * tan_x + tan_y * tan_y;
     const double secant = std::sqrt(1 + tan_squared);
     const Ring ring = ring_at(std::sqrt(tan_squared) * (collimators_.isocentre_mm - emitter_.distance_mm));
-    const TablePlace row = pencil_row_at(point_mm[2] * secant - (x_mm * tan_x + y_mm * tan_y) / secant);
+    const double along_mm = (x_mm * tan_x + y_mm * tan_y) / secant;
+    const TablePlace row = pencil_row_at(point_mm[2] * secant - along_mm);
+    // The perpendicular is shorter than the offset, which raises the Gaussian; over a whole one, by the secant.
+    const double sigma_mm = pencil_widths_mm[width];
+    const double gain = sigma_mm <= widest_single_ray_mm ? secant : 1 + along_mm * along_mm / (2 * sigma_mm * sigma_mm);
     const auto [i, share] = table_place(ring.kernel, kernels_.size());
-    return ring.fluence * secant *
+    return ring.fluence * gain *
            ((1 - share) * kernel_value(kernels_[i], row, width) + share * kernel_value(kernels_[i + 1], row, width));
 }
 
