@@ -100,7 +100,7 @@ def straight_gap_mm(centre_mm: float, gap_mm: float) -> Array:
     return np.repeat([centre_mm - gap_mm / 2, centre_mm + gap_mm / 2], LEAF_PAIRS)
 
 
-def modulated_arc(collimator_deg: float) -> Beam:
+def modulated_arc(collimator_deg: float, jaws_mm: tuple[float, float] = (116, 110)) -> Beam:
     """Gaps of 4 to 30 mm sweep to and fro across 100 mm, with neighbouring leaves out of step."""
     y_mm = centres(LEAF_BOUNDARIES_MM)
     leaves_mm = []
@@ -108,4 +108,4 @@ def modulated_arc(collimator_deg: float) -> Beam:
         middle_mm = 36 * np.sin(phase + y_mm / 40) + 5 * np.sin(2.3 * phase + y_mm / 4)
         gap_mm = 17 + 13 * np.sin(1.7 * phase + y_mm / 15)
         leaves_mm.append(np.concatenate([middle_mm - gap_mm / 2, middle_mm + gap_mm / 2]).round(2))
-    return Beam((116, 110), 0, leaves_mm, (181, 539), collimator_deg)
+    return Beam(jaws_mm, 0, leaves_mm, (181, 539), collimator_deg)

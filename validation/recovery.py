@@ -2,7 +2,7 @@
 
 python3 -m validation.recovery --program build/bin/bitdose --out FOLDER [--scale SHARE] [-- DEVICE FLAGS]
 
-It is meant for a GPU: at a scale of 1 it runs about 6e10 histories. The status is 1 if a plan is not recovered.
+It is meant for a GPU: at a scale of 1 it runs about 8e10 histories. The status is 1 if a plan is not recovered.
 """
 
 import argparse
@@ -48,6 +48,7 @@ class Trial:
 
 TRIALS = (
     Trial("vmat", [modulated_arc(30), modulated_arc(330)], (256, 192, 192), 8, 1e10),
+    Trial("vmat-wide-jaws", [modulated_arc(10, (200, 240))], (260, 200, 300), 10, 1e10),
     Trial("40x40-ssd-1000", [Beam((40, 40), -150)], (200, 300, 200), 4, 6e8),
     Trial("70x250-ssd-850", [Beam((70, 250))], (240, 300, 400), 5, 4e9),
     Trial("350x350-ssd-1000", [Beam((350, 350), -150)], (520, 300, 520), 10, 4e9),

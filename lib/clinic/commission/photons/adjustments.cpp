@@ -237,6 +237,20 @@ void ModelAdjustments::add_secondary(std::size_t index) {
              stretch_spectrum(model.emitters[index].spectrum, portable::exp(change));
          },
          [index](const BeamModel& model) { return spectrum_mean_mev(model.emitters[index].spectrum); }});
+    if (is_photon) add_secondary_reach(index);
+}
+
+// The primary collimator cuts an extra-focal emitter off too, which only the corners of the largest fields show.
+void ModelAdjustments::add_secondary_reach(std::size_t index) {
+    constexpr double widest_stretch = 0.6;
+    const Emitter& emitter = start_.emitters[index];
+    if (emitter.radii_mm.empty() || emitter.radii_mm.back() * portable::exp(widest_stretch) > 1000) return;
+    const auto stretch = [index](BeamModel& model, double change) {
+        for (double& radius_mm : model.emitters[index].radii_mm) radius_mm *= portable::exp(change);
+    };
+    adjustments_.push_back({fmt::format("Emitter \"{}\": reach", emitter.name), "mm", 0.05, widest_stretch,
+                            coverage_.radius_mm > uncut_radius_mm, stretch,
+                            [index](const BeamModel& model) { return model.emitters[index].radii_mm.back(); }});
 }
 
 void ModelAdjustments::add_backscatter(const Collimators& collimators) {
@@ -244,7 +258,7 @@ void ModelAdjustments::add_backscatter(const Collimators& collimators) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
         if (!has_jaws[axis]) continue;
         adjustments_.push_back({fmt::format("Monitor backscatter of the {} jaws", collimator_axis_names[axis]),
-                                "% per 100 mm", 7e-6, 2e-4, coverage_.has_output_factors,
+                                "% per 100 mm", 1e-5, 2e-4, coverage_.has_output_factors,
                                 [axis](BeamModel& model, double change) { model.backscatter_per_mm[axis] += change; },
                                 [axis](const BeamModel& model) { return 1e4 * model.backscatter_per_mm[axis]; }});
     }

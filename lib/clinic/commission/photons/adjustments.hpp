@@ -34,6 +34,7 @@ private:
     void add_radial_fluence();
     void add_softening();
     void add_secondary(std::size_t index);
+    void add_secondary_reach(std::size_t index);
     void add_backscatter(const Collimators& collimators);
 
     BeamModel start_;

@@ -14,6 +14,8 @@ namespace {
 constexpr std::size_t energy_scale_nodes = 5;
 /// Under a narrower Gaussian, the rays are all taken to be alike.
 constexpr double widest_single_ray_mm = 6;
+/// Photons that scatter many times forget their ray's tilt. This share suits the engine's dose in the largest fields.
+constexpr double forward_scatter_share = 0.8;
 constexpr std::array<EdgeStep, 1> opaque_edge{{{0, 1}}};
 
 struct TablePlace {
@@ -176,7 +178,7 @@ double PencilEmitter::ray_dose(const PencilField& field, const Vector& point_mm,
     const double secant = std::sqrt(1 + tan_squared);
     const Ring ring = ring_at(std::sqrt(tan_squared) * (collimators_.isocentre_mm - emitter_.distance_mm));
     const double along_mm = (x_mm * tan_x + y_mm * tan_y) / secant;
-    const TablePlace row = pencil_row_at(point_mm[2] * secant - along_mm);
+    const TablePlace row = pencil_row_at(point_mm[2] * secant - forward_scatter_share * along_mm);
     // The perpendicular is shorter than the offset, which raises the Gaussian; over a whole one, by the secant.
     const double sigma_mm = pencil_widths_mm[width];
     const double gain = sigma_mm <= widest_single_ray_mm ? secant : 1 + along_mm * along_mm / (2 * sigma_mm * sigma_mm);
