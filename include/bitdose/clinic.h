@@ -11,6 +11,7 @@
 #include "bitdose/bitdose.h"
 #include "bitdose/clinic/checkpoint_file.h"
 #include "bitdose/clinic/commission.h"
+#include "bitdose/clinic/convert.h"
 #include "bitdose/clinic/dose.h"
 #include "bitdose/clinic/job_file.h"
 #include "bitdose/clinic/machine.h"

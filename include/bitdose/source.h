@@ -83,6 +83,34 @@ BITDOSE_API void bitdose_particles_init(bitdose_particles* particles, uint64_t s
 BITDOSE_API int32_t bitdose_job_add_particles(bitdose_job* job, const bitdose_particles* particles,
                                               bitdose_error* error);
 
+/* Fills the arrays, as bitdose_particles describes them, with `count` particles from number `first` (from 0). The
+   weights start as 1. It must give the same particles each time, or the run fails. It returns BITDOSE_OK, or a status
+   with a message in `error`. Calls come one at a time, on any thread. No exception or longjmp may leave it. */
+typedef int32_t (*bitdose_read_callback)(uint64_t first, uint64_t count, int32_t* particles, float* energies_mev,
+                                         float* positions_mm, float* directions, float* weights, void* payload,
+                                         bitdose_error* error);
+
+/* Comes once, on any thread, when no job, run, result or engine can read any more. */
+typedef void (*bitdose_release_callback)(void* payload);
+
+/* A phase space of any size, as bitdose_particles but read when it is needed. A job's streams together take the
+   memory of a few pages. docs/scheduling.md says how these are used. */
+typedef struct bitdose_stream {
+    uint64_t size;
+    double weight;             /* as in bitdose_emission */
+    uint64_t count;            /* 1 to 1e12 */
+    double original_histories; /* that made the particles; 0: one for each */
+    uint64_t page_particles;   /* 2^10 to 2^22, and initially the latter. It is part of the job, and changes the bits */
+    bitdose_read_callback read;
+    bitdose_release_callback release; /* may be NULL */
+    void* payload;                    /* for both */
+} bitdose_stream;
+
+BITDOSE_API void bitdose_stream_init(bitdose_stream* stream, uint64_t size);
+
+/* Reads all the particles once, in order. If it fails, `release` does not come. */
+BITDOSE_API int32_t bitdose_job_add_stream(bitdose_job* job, const bitdose_stream* stream, bitdose_error* error);
+
 #ifdef __cplusplus
 }
 #endif

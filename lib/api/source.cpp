@@ -6,6 +6,7 @@
 #include "api/handles.hpp"
 #include "api/sized_struct.hpp"
 #include "model/iec61217.hpp"
+#include "model/particle_stream.hpp"
 #include "model/valid_job.hpp"
 #include "model/valid_source.hpp"
 
@@ -55,6 +56,45 @@ model::ParticleList list_from(const bitdose_particles& given) {
                                        required_array(given.directions, 3 * given.count, "directions"),
                                        optional_array(given.weights, given.count), given.original_histories});
 }
+
+constexpr bitdose_stream default_stream() {
+    auto stream = weighted_default<bitdose_stream>();
+    stream.page_particles = static_cast<std::uint64_t>(model::limits::page_particles.most);
+    return stream;
+}
+
+/// A caller's reader, which is released only once a job has taken it.
+class CallersStream {
+public:
+    explicit CallersStream(const bitdose_stream& given) : given_(given) {
+        if (given.read == nullptr) model::refuse("read", "is NULL");
+    }
+    CallersStream(const CallersStream&) = delete;
+    CallersStream& operator=(const CallersStream&) = delete;
+    ~CallersStream() {
+        if (is_taken_ && given_.release != nullptr) given_.release(given_.payload);
+    }
+
+    void take() { is_taken_ = true; }
+
+    void read(std::uint64_t first, model::ParticleBuffers& buffers) const {
+        bitdose_error error{};
+        const std::int32_t status = given_.read(
+            first, buffers.charges.size(), buffers.charges.data(), buffers.energies_mev.data(),
+            buffers.positions_mm.data(), buffers.directions.data(), buffers.weights.data(), given_.payload, &error);
+        if (status == BITDOSE_OK) return;
+        error.message[sizeof error.message - 1] = '\0';
+        const std::string message =
+            error.message[0] == '\0' ? "read: failed with status " + model::text(status) : error.message;
+        if (status == BITDOSE_BAD_INPUT) throw BadInput(message);
+        if (status == BITDOSE_OUT_OF_MEMORY) throw std::bad_alloc();
+        throw std::runtime_error(message);
+    }
+
+private:
+    bitdose_stream given_;
+    bool is_taken_ = false;
+};
 
 }  // namespace
 
@@ -123,5 +163,27 @@ int32_t bitdose_job_add_particles(bitdose_job* job, const bitdose_particles* par
         model::Job& target = required(job, "job").job;
         const bitdose_particles given = read_struct(particles, weighted_default<bitdose_particles>(), "particles");
         model::add_source(target, {given.weight, list_from(given)});
+    });
+}
+
+void bitdose_stream_init(bitdose_stream* stream, uint64_t size) { init_struct(stream, size, default_stream()); }
+
+int32_t bitdose_job_add_stream(bitdose_job* job, const bitdose_stream* stream, bitdose_error* error) {
+    return guarded(error, [&] {
+        model::Job& target = required(job, "job").job;
+        const bitdose_stream given = read_struct(stream, default_stream(), "stream");
+        model::require_within("weight", given.weight, model::limits::source_weight);
+        model::require_zero_or_within("original_histories", given.original_histories,
+                                      model::limits::original_histories);
+        const auto callers = std::make_shared<CallersStream>(given);
+        const auto read = [callers](std::uint64_t first, model::ParticleBuffers& buffers) {
+            callers->read(first, buffers);
+        };
+        const double histories =
+            given.original_histories > 0 ? given.original_histories : static_cast<double>(given.count);
+        model::add_source(target, {given.weight, model::StreamedParticles{std::make_shared<const model::ParticleStream>(
+                                                                              read, given.count, given.page_particles),
+                                                                          histories}});
+        callers->take();
     });
 }

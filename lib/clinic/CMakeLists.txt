@@ -20,7 +20,8 @@ find_library(CAIRO_LIBRARY cairo REQUIRED)
 file(GLOB_RECURSE clinic_sources CONFIGURE_DEPENDS *.cpp)
 include(machine/generic/Embed.cmake)
 add_library(bitdose_clinic_parts STATIC ${clinic_sources} ${generic_machines_source}
-  ${PROJECT_SOURCE_DIR}/lib/model/portable_math.cpp ${PROJECT_SOURCE_DIR}/lib/model/tasks.cpp)
+  ${PROJECT_SOURCE_DIR}/lib/model/portable_math.cpp ${PROJECT_SOURCE_DIR}/lib/model/tasks.cpp
+  ${PROJECT_SOURCE_DIR}/lib/model/vector.cpp)
 target_include_directories(bitdose_clinic_parts PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(bitdose_clinic_parts SYSTEM PRIVATE ${CAIRO_INCLUDE_DIR} ${GDCM_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_options(bitdose_clinic_parts PRIVATE $<$<CONFIG:Release>:-O2>)

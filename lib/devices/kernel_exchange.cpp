@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "model/float_mode.hpp"
 #include "physics/fixed_point.hpp"
 
 namespace bitdose::devices {
@@ -19,6 +20,12 @@ kernels::Sweep sweep_of(const Chunk& chunk) {
             .step_fraction = step.fraction,
             .longer_step_whole = longer_step.whole,
             .longer_step_fraction = longer_step.fraction};
+}
+
+std::shared_ptr<const physics::Page> page_of(const physics::Plan& plan, const Chunk& chunk) {
+    if (!plan.pager) return nullptr;
+    const StrictFloatMode strict;
+    return plan.pager->page(plan.pager->page_of_round(chunk.seed, chunk.round.index));
 }
 
 Tally empty_tally(const physics::Plan& plan, const Chunk& chunk) {

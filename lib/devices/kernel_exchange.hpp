@@ -8,6 +8,7 @@
 #include "devices/chunk.hpp"
 #include "devices/tally.hpp"
 #include "kernels/setup.h"
+#include "physics/pages.hpp"
 #include "physics/plan.hpp"
 
 namespace bitdose::devices {
@@ -15,6 +16,9 @@ namespace bitdose::devices {
 using LedgerEntries = std::array<std::uint64_t, LEDGER_ENTRIES>;
 
 kernels::Sweep sweep_of(const Chunk& chunk);
+
+/// The page of the chunk's round; null for a plan without streams.
+std::shared_ptr<const physics::Page> page_of(const physics::Plan& plan, const Chunk& chunk);
 
 Tally empty_tally(const physics::Plan& plan, const Chunk& chunk);
 

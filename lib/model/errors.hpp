@@ -23,6 +23,11 @@ struct Overflow : std::runtime_error {
     Overflow() : std::runtime_error("a voxel's tally overflowed; run fewer histories") {}
 };
 
+/// A stream no longer gives the particles that it gave. No other device would do better.
+struct UnreadableSource : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 /// A run would need more host memory than its engine may use.
 struct OverMemoryLimit : std::runtime_error {
     using std::runtime_error::runtime_error;

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "model/particle_stream.hpp"
+
 #include "model/delivery_steps.hpp"
 
 namespace bitdose::model {
@@ -48,6 +50,10 @@ void add(Hasher& hasher, const Beam& beam) {
 void add(Hasher& hasher, const Volume& volume) {
     add(hasher, volume.emission);
     hasher.add(volume.min_mm, volume.max_mm, volume.by_mass);
+}
+
+void add(Hasher& hasher, const StreamedParticles& streamed) {
+    hasher.add(streamed.stream->hash(), streamed.original_histories);
 }
 
 void add(Hasher& hasher, const ParticleList& list) {

@@ -42,6 +42,9 @@ inline constexpr Range spot_sigma{0, 1000, "mm"};
 inline constexpr double most_field_per_source_distance = 4;
 inline constexpr double right_angle_cosine = 1e-4;  ///< directions with a smaller cosine are at right angles
 inline constexpr Range listed_particles{1, 1U << 26U, ""};
+inline constexpr Range streamed_particles{1, 1e12, ""};
+inline constexpr Range page_particles{1U << 10U, 1U << 22U, ""};
+inline constexpr Range original_histories{1e-30, 1e30, ""};
 
 inline constexpr Range isocentre_distance{100, 5000, "mm"};
 inline constexpr std::uint64_t most_emitters = 8;

@@ -68,9 +68,22 @@ struct Emanation {
     double field_mm = 0;  ///< the side of a square as large as its mean opening
 };
 
+class ParticleStream;
+
+struct StreamedParticles {
+    std::shared_ptr<const ParticleStream> stream;
+    double original_histories = 0;  ///< never 0
+};
+
+/// How a job's streams together are cut.
+struct Paging {
+    std::uint32_t page_count = 1;      ///< a power of two
+    std::uint64_t page_particles = 0;  ///< about how many each page holds; 0 without streams
+};
+
 struct Source {
     double weight = 1;
-    std::variant<Beam, Volume, ParticleList, Emanation> shape;
+    std::variant<Beam, Volume, ParticleList, Emanation, StreamedParticles> shape;
 };
 
 }  // namespace bitdose::model

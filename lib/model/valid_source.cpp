@@ -141,15 +141,21 @@ Volume valid_volume(Volume volume) {
     return volume;
 }
 
-ParticleList valid_particle_list(const ParticleColumns& columns) {
+std::vector<ListedParticle> valid_particles(const ParticleColumns& columns) {
     require_each_within("energies_mev", columns.energies_mev, limits::bin_edge);
     require_each_within("positions_mm", columns.positions_mm, limits::coordinate);
     require_each_within("weights", columns.weights, limits::relative_weight);
 
     const std::size_t count = columns.charges.size();
-    auto particles = std::make_shared<std::vector<ListedParticle>>();
-    particles->reserve(count);
-    for (std::size_t index = 0; index < count; ++index) particles->push_back(listed_particle(columns, index));
+    std::vector<ListedParticle> particles;
+    particles.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) particles.push_back(listed_particle(columns, index));
+    return particles;
+}
+
+ParticleList valid_particle_list(const ParticleColumns& columns) {
+    const std::size_t count = columns.charges.size();
+    auto particles = std::make_shared<const std::vector<ListedParticle>>(valid_particles(columns));
     if (std::all_of(particles->begin(), particles->end(), [](const auto& listed) { return listed.weight == 0; })) {
         refuse("weights", "all are 0; at least one must be above 0");
     }

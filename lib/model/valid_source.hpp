@@ -28,6 +28,7 @@ struct ParticleColumns {
     std::uint64_t original_histories = 0;
 };
 
+std::vector<ListedParticle> valid_particles(const ParticleColumns& columns);
 ParticleList valid_particle_list(const ParticleColumns& columns);
 
 }  // namespace bitdose::model

@@ -1,6 +1,7 @@
 #include "physics/plan.hpp"
 
 #include "model/float_mode.hpp"
+#include "physics/pages.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
@@ -24,6 +25,8 @@ std::shared_ptr<const Plan> make_plan(const model::Job& job) {
     tabulate_majorants(tabulation);
     tabulate_sources(tabulation);
     plan->tables = tabulation.tables.release();
+    if (model::paging_of(job.sources).page_particles > 0)
+        plan->pager = std::make_shared<Pager>(job, tabulation.source_indices, *plan);
     return plan;
 }
 

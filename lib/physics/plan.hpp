@@ -31,6 +31,8 @@ inline CellLayout layout_of(const model::Grid& grid) {
     return {{grid.axes[0].count(), grid.axes[1].count(), grid.axes[2].count()}};
 }
 
+class Pager;
+
 struct Plan {
     CellLayout layout;
     double quantum_mev = 0;  ///< the energy of one count in a tally or the ledger
@@ -38,6 +40,7 @@ struct Plan {
     std::vector<kernels::Source> sources;
     ZeroedArray<std::uint32_t> cells;  ///< each cell's medium and density
     std::vector<std::uint32_t> tables;
+    std::shared_ptr<Pager> pager;  ///< with streamed particles, whose pages stand in for `sources` and `tables`
 };
 
 /// The job's settings with each default filled in.

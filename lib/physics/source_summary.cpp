@@ -9,6 +9,7 @@
 #include "model/valid_source.hpp"
 #include "model/vector.hpp"
 #include "physics/constants.hpp"
+#include "physics/pages.hpp"
 
 namespace bitdose::physics {
 namespace {
@@ -40,6 +41,8 @@ bool is_contamination(const model::Emitter& emitter, const model::Head& head) {
 }
 
 struct GrowingSummary : SourceSummary {
+    std::uint32_t page_count = 1;
+
     void note_extremes(model::Particle particle, double energy_mev, double weight) {
         double& highest_mev = particle == model::Particle::photon ? highest_photon_mev : highest_charged_mev;
         highest_mev = std::max(highest_mev, energy_mev);
@@ -84,6 +87,20 @@ struct GrowingSummary : SourceSummary {
 
     void add(const model::Volume& volume, double share) { add(volume.emission, share); }
 
+    void add(const model::StreamedParticles& streamed, double share) {
+        const double most_scale = weight_per_history(streamed, 0, page_count);
+        for (const auto particle : {model::Particle::electron, model::Particle::photon, model::Particle::positron}) {
+            const model::ParticleTotals& totals = streamed.stream->totals(particle);
+            if (!totals.occurs) continue;
+            note_extremes(particle, totals.highest_mev, 0);
+            const double latent_mev = particle == model::Particle::positron ? 2 * electron_mass_mev : 0;
+            highest_weighted_mev = std::max(
+                highest_weighted_mev, most_scale * (totals.highest_weighted_mev + totals.highest_weight * latent_mev));
+            mean_weighted_mev += share * totals.weighted_mev / streamed.original_histories;
+            mean_weight += share * totals.weight / streamed.original_histories;
+        }
+    }
+
     void add(const model::ParticleList& list, double share) {
         const double each = share / static_cast<double>(list.particles->size());
         for (const model::ListedParticle& listed : *list.particles) {
@@ -101,6 +118,7 @@ SourceSummary summarise(const std::vector<model::Source>& sources) {
     double total = 0;
     for (const model::Source& source : sources) total += source.weight;
     GrowingSummary summary;
+    summary.page_count = model::paging_of(sources).page_count;
     for (const model::Source& source : sources)
         if (source.weight > 0)
             std::visit([&](const auto& shape) { summary.add(shape, source.weight / total); }, source.shape);

@@ -5,17 +5,13 @@
 #include "model/portable_math.hpp"
 #include "model/valid_job.hpp"
 #include "physics/linac_tables.hpp"
+#include "physics/pages.hpp"
 #include "physics/source_summary.hpp"
 #include "physics/stretches.hpp"
 #include "physics/tabulation.hpp"
 
 namespace bitdose::physics {
 namespace {
-
-std::uint32_t species_of(model::Particle particle) {
-    if (particle == model::Particle::photon) return SPECIES_PHOTON;
-    return particle == model::Particle::electron ? SPECIES_ELECTRON : SPECIES_POSITRON;
-}
 
 void set(float (&components)[3], const model::Vector& vector) {
     std::ranges::transform(vector, components, without_crumbs);
@@ -69,18 +65,12 @@ public:
         source_.shape = SHAPE_LIST;
         source_.item_count = static_cast<std::uint32_t>(list.particles->size());
         source_.items = tables_.reserve(list.particles->size() * LISTED_WIDTH);
-        std::size_t offset = source_.items;
-        for (const model::ListedParticle& listed : *list.particles) {
-            const model::Vector place =
-                from_corner(grid_, {listed.position_mm[0], listed.position_mm[1], listed.position_mm[2]});
-            tables_.write(offset, {without_crumbs(place[0]), without_crumbs(place[1]), without_crumbs(place[2]),
-                                   std::max(listed.energy_mev, 1e-9F), without_crumbs(listed.direction[0]),
-                                   without_crumbs(listed.direction[1]), without_crumbs(listed.direction[2]),
-                                   listed.weight * weight_per_history(list)});
-            tables_.words(offset + 8, 1)[0] = species_of(listed.particle);
-            offset += LISTED_WIDTH;
-        }
+        write_listed(tables_.words(source_.items, list.particles->size() * LISTED_WIDTH), *list.particles, grid_,
+                     weight_per_history(list));
     }
+
+    /// The Pager does the rest.
+    void operator()(const model::StreamedParticles& /*streamed*/) { source_.shape = SHAPE_LIST; }
 
     void operator()(const model::Emanation& emanation) {
         describe(emanation.delivery->head.emitters[emanation.emitter].emission);
@@ -158,6 +148,7 @@ void tabulate_sources(Tabulation& tabulation) {
         source.scale_fraction = scale.fraction;
         std::visit(SourceTables(tabulation, linacs, source), sources[stretch.index].shape);
         tabulation.plan.sources.push_back(source);
+        tabulation.source_indices.push_back(stretch.index);
     }
     tabulation.plan.setup.source_count = static_cast<std::uint32_t>(tabulation.plan.sources.size());
 }

@@ -50,6 +50,11 @@ inline std::uint32_t strips_across(double width_mm) {
 /// Rounding's crumbs, such as the cosine of a right angle, would make denormal products.
 inline float without_crumbs(double value) { return std::abs(value) < 1e-9 ? 0 : static_cast<float>(value); }
 
+inline std::uint32_t species_of(model::Particle particle) {
+    if (particle == model::Particle::photon) return SPECIES_PHOTON;
+    return particle == model::Particle::electron ? SPECIES_ELECTRON : SPECIES_POSITRON;
+}
+
 inline model::Vector from_corner(const model::Grid& grid, model::Vector point_mm) {
     for (std::size_t axis = 0; axis < 3; ++axis) point_mm[axis] -= grid.axes[axis].edges_mm.front();
     return point_mm;

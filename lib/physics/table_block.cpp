@@ -22,10 +22,19 @@ double middle_mev(const kernels::EnergyTable& table, std::size_t row) {
     return (edge_mev(table, row) + edge_mev(table, row + 1)) / 2;
 }
 
+std::uint32_t word_unless_negligible(double value) {
+    constexpr double negligible = 1e-20;
+    return std::abs(value) < negligible ? 0 : word_of(value);
+}
+
+void require_addressable(std::size_t word_count) {
+    if (word_count >= std::size_t{1} << 31U) throw BadInput("sources: together they need more than 8 GiB of tables");
+}
+
 std::uint32_t TableBlock::reserve(std::size_t count) {
     const std::size_t offset = words_.size();
     const std::size_t end = offset + (count + 3) / 4 * 4;
-    if (end >= std::size_t{1} << 31U) throw BadInput("sources: together they need more than 8 GiB of tables");
+    require_addressable(end);
     words_.resize(end);
     return static_cast<std::uint32_t>(offset);
 }
@@ -36,10 +45,7 @@ kernels::EnergyTable TableBlock::reserve(kernels::EnergyTable rows, std::size_t 
 }
 
 void TableBlock::write(std::size_t offset, std::span<const double> values) {
-    // Too small to matter, and a product with it might be denormal, which some devices flush.
-    constexpr double negligible = 1e-20;
-    std::ranges::transform(values, words(offset, values.size()).begin(),
-                           [](double value) { return std::abs(value) < negligible ? 0 : word_of(value); });
+    std::ranges::transform(values, words(offset, values.size()).begin(), word_unless_negligible);
 }
 
 void TableBlock::write_row(const kernels::EnergyTable& table, std::size_t variant, std::size_t row,

@@ -25,6 +25,12 @@ double middle_mev(const kernels::EnergyTable& table, std::size_t row);
 
 inline std::uint32_t word_of(double value) { return std::bit_cast<std::uint32_t>(static_cast<float>(value)); }
 
+/// 0 for a value too small to matter, a product with which might be denormal, which some devices flush.
+std::uint32_t word_unless_negligible(double value);
+
+/// Refuses more words than the kernels' offsets reach.
+void require_addressable(std::size_t word_count);
+
 /// Reserve first; then different threads may fill different rows.
 class TableBlock {
 public:

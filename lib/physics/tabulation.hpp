@@ -28,6 +28,7 @@ struct Tabulation {
     Plan& plan;
     std::vector<UsedMedium> media{};  ///< by their numbers in the tables
     TableBlock tables{};
+    std::vector<std::size_t> source_indices{};  ///< the job's source for each of the plan's
 };
 
 /// Comes first, and finds the media.

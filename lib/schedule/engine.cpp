@@ -4,6 +4,7 @@
 
 #include "model/job_hash.hpp"
 #include "model/refusal.hpp"
+#include "physics/pages.hpp"
 #include "schedule/parallel.hpp"
 
 namespace bitdose::schedule {
@@ -22,6 +23,9 @@ std::uint64_t host_memory_mib(const model::Job& job, std::size_t device_count, b
         const auto* list = std::get_if<model::ParticleList>(&source.shape);
         if (list != nullptr) bytes += 2 * sizeof(model::ListedParticle) * list->particles->size();
     }
+    const model::Paging paging = model::paging_of(job.sources);
+    const std::uint64_t pages_held = std::min<std::uint64_t>(paging.page_count, device_count + 1);
+    bytes += pages_held * paging.page_particles * LISTED_WIDTH * sizeof(std::uint32_t);
     constexpr std::uint64_t bytes_per_mib = 1U << 20U;
     return (bytes + bytes_per_mib - 1) / bytes_per_mib;
 }
@@ -46,10 +50,11 @@ Engine::Turn::~Turn() {
 Prepared& Engine::Turn::prepare(const model::Job& job) {
     Prepared& prepared = engine_.prepared_;
     const model::Hash hash = model::job_hash(job);
-    if (prepared.plan && prepared.job_hash == hash) return prepared;
+    const bool is_same = prepared.plan && prepared.job_hash == hash;
+    if (is_same && (!prepared.plan->pager || prepared.plan->pager->reads_for(job))) return prepared;
 
     prepared = {hash, nullptr, {}};
-    const double handover_s = handover_seconds(layout_of(*job.grid).cell_count());
+    const double handover_s = handover_seconds(layout_of(*job.grid).cell_count(), model::paging_of(job.sources));
     for (const ReadyDevice& ready : engine_.ready_)
         prepared.speeds.emplace_back(ready.entry->device->lanes(), handover_s);
     prepared.plan = engine_.options_.make_plan(job);

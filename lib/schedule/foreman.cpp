@@ -68,6 +68,8 @@ void Foreman::receive_failure(const Outcome& outcome) {
         std::rethrow_exception(outcome.failure);
     } catch (const Overflow&) {
         throw;
+    } catch (const UnreadableSource&) {
+        throw;
     } catch (const Cancelled&) {
         if (outcome.was_cancelled) return dispatcher_.note_recalled(device, outcome.histories_done, outcome.busy_s);
         drop_device(device, "it stopped unasked");

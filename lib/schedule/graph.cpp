@@ -49,7 +49,8 @@ public:
           seed_(reducer.state().settings.seed),
           histories_resumed_(reducer.state().histories()),
           controls_(engine.ready().size()),
-          dispatcher_(prepared.speeds, handover_seconds(plan_->layout.cell_count()), monitor.conduct()),
+          dispatcher_(prepared.speeds, handover_seconds(plan_->layout.cell_count(), reducer.state().stage.paging),
+                      monitor.conduct()),
           foreman_(engine, dispatcher_),
           sequencer_(plan_->layout, reducer.state().rest_of_stage().begin) {
         flow::make_edge(clock_node_, dispatcher_node_);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "model/delivery_steps.hpp"
+#include "model/particle_stream.hpp"
 #include "model/refusal.hpp"
 
 namespace bitdose::schedule {
@@ -76,13 +77,14 @@ std::uint64_t round_histories(double wanted, std::uint64_t room) {
 }  // namespace
 
 Stage first_stage(const model::Job& job, const Settings& settings) {
-    if (settings.uncertainty_percent == 0) return {0, settings.histories};
-    return {0, round_histories(pilot_histories(job, settings.uncertainty_percent), settings.histories)};
+    const model::Paging paging = model::paging_of(job.sources);
+    if (settings.uncertainty_percent == 0) return {0, settings.histories, paging};
+    return {0, round_histories(pilot_histories(job, settings.uncertainty_percent), settings.histories), paging};
 }
 
 Stage next_stage(const Settings& settings, const Stage& last, std::uint64_t histories_done,
                  std::optional<double> uncertainty_percent) {
-    Stage next{last.first_round + last.round_count(), 0};
+    Stage next{last.first_round + last.round_count(), 0, last.paging};
     if (histories_done >= settings.histories) return next;
     if (uncertainty_percent && *uncertainty_percent <= settings.uncertainty_percent) return next;
 

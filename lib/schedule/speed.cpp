@@ -14,11 +14,14 @@ constexpr double longer_than_loading_a_plan_s = 2;
 
 }  // namespace
 
-double handover_seconds(std::size_t cell_count) {
+double handover_seconds(std::size_t cell_count, const model::Paging& paging) {
     constexpr double latency_s = 1e-3;
     constexpr double tally_bytes_per_cell = 24;
     constexpr double bytes_per_s = 2e9;
-    return latency_s + static_cast<double>(cell_count) * tally_bytes_per_cell / bytes_per_s;
+    constexpr double paged_particles_per_s = 1e7;
+    const double page_s =
+        paging.page_count > 1 ? static_cast<double>(paging.page_particles) / paged_particles_per_s : 0;
+    return latency_s + page_s + static_cast<double>(cell_count) * tally_bytes_per_cell / bytes_per_s;
 }
 
 Speed::Speed(std::uint64_t lanes, double handover_s)

@@ -4,10 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "model/source.hpp"
+
 namespace bitdose::schedule {
 
 /// About what it costs to end a chunk and bring its tally to the host.
-double handover_seconds(std::size_t cell_count);
+double handover_seconds(std::size_t cell_count, const model::Paging& paging = {});
 
 class Speed {
 public:

@@ -6,7 +6,14 @@ namespace bitdose::schedule {
 
 std::uint32_t Stage::round_count() const {
     constexpr std::uint64_t most = std::uint64_t{batches_per_round} * devices::most_histories_per_batch;
-    return static_cast<std::uint32_t>((histories + most - 1) / most);
+    const std::uint64_t needed = (histories + most - 1) / most;
+    const std::uint64_t pages = paging.page_count;
+    if (pages == 1) return static_cast<std::uint32_t>(needed);
+    if (needed > pages) return static_cast<std::uint32_t>((needed + pages - 1) / pages * pages);
+
+    // With so few histories on a page, the noise that the page itself holds is small beside theirs.
+    const std::uint64_t least = std::max<std::uint64_t>(paging.page_particles / batches_per_round, batches_per_round);
+    return static_cast<std::uint32_t>(std::clamp(histories / least, needed, pages));
 }
 
 std::uint32_t Stage::batch_count() const {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "devices/chunk.hpp"
+#include "model/source.hpp"
 
 namespace bitdose::schedule {
 
@@ -18,11 +19,12 @@ struct Span {
     bool operator==(const Span&) const = default;
 };
 
-/// The histories between two decisions on whether to stop. It is one round, unless that would overfill its batches.
-/// Batches are numbered through the stage, and their sizes differ by one at most.
+/// The histories between two decisions on whether to stop. It is one round, unless that would overfill its batches
+/// or the job has several pages. Batches are numbered through the stage, and their sizes differ by one at most.
 struct Stage {
     std::uint32_t first_round = 0;
     std::uint64_t histories = 0;
+    model::Paging paging{};
 
     [[nodiscard]] std::uint32_t round_count() const;
     [[nodiscard]] std::uint32_t batch_count() const;

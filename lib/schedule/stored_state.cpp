@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "model/job_hash.hpp"
+#include "model/particle_stream.hpp"
 #include "model/refusal.hpp"
 #include "schedule/packed_rows.hpp"
 
@@ -255,6 +256,7 @@ State decode_state(std::string_view field, std::span<const std::uint8_t> bytes, 
     State state;
     state.job_hash = model::job_hash(job);
     state.layout = layout_of(*job.grid);
+    state.stage.paging = model::paging_of(job.sources);
     Reader reader(field, checked_content(field, bytes, kind), state.layout);
     read_header(reader, field, kind, state.job_hash);
     transfer_body(reader, state);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstring>
-#include <functional>
 
 #include "bitdose/clinic.h"
+#include "clinic/base/guard.hpp"
 #include "clinic/job/job_file.hpp"
 
 struct bitdose_job_file {
@@ -12,14 +12,6 @@ struct bitdose_job_file {
 };
 
 namespace bitdose::clinic {
-
-/// Runs `body` in the strict floating-point mode, and turns any exception into a status and a message.
-std::int32_t run_guarded(bitdose_error* error, const std::function<void()>& body) noexcept;
-
-template <class Body>
-std::int32_t guarded(bitdose_error* error, const Body& body) noexcept {
-    return run_guarded(error, std::cref(body));  // a reference is stored without allocating
-}
 
 template <class Pointer>
 Pointer required(Pointer pointer, std::string_view name) {

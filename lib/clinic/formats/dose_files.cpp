@@ -49,25 +49,32 @@ void write_line(StagedFile& file, std::size_t count, ValueAt value_at) {
 
 }  // namespace
 
-void write_metaimage(StagedFile& file, const Geometry& geometry, std::span<const float> values_gy,
-                     const DoseLabel& label) {
+void write_metaimage_header(StagedFile& file, const Geometry& geometry, std::string_view keys,
+                            std::string_view element_type) {
     static_assert(std::endian::native == std::endian::little);
     file.write(fmt::format(
         "ObjectType = Image\nNDims = 3\nBinaryData = True\nBinaryDataByteOrderMSB = False\nCompressedData = False\n"
         "TransformMatrix = 1 0 0 0 1 0 0 0 1\nOffset = {}\nElementSpacing = {}\nDimSize = {}\n",
         along_axes(geometry, first_centre_mm), along_axes(geometry, mean_voxel_mm), counts(geometry)));
+    file.write(keys);
+    for (std::size_t i = 0; i < 3; ++i) {
+        if (geometry[i].voxel_mm == 0) file.write(edge_keys("XYZ"[i], geometry[i]));
+    }
+    file.write(fmt::format("ElementType = {}\nElementDataFile = LOCAL\n", element_type));
+}
+
+void write_metaimage(StagedFile& file, const Geometry& geometry, std::span<const float> values_gy,
+                     const DoseLabel& label) {
+    std::string keys;
     const std::string_view unit = label.unit == DoseUnit::unknown ? "" : name_of_unit(label.unit);
     for (const auto& [key, value] : {std::pair{"Quantity", label.quantity},
                                      {"DoseTo", label.dose_to},
                                      {"DoseUnit", unit},
                                      {"DoseHash", label.dose_hash},
                                      {"FrameOfReferenceUID", label.frame_of_reference}}) {
-        if (!value.empty()) file.write(fmt::format("{} = {}\n", key, value.substr(0, value.find('\n'))));
+        if (!value.empty()) keys += fmt::format("{} = {}\n", key, value.substr(0, value.find('\n')));
     }
-    for (std::size_t i = 0; i < 3; ++i) {
-        if (geometry[i].voxel_mm == 0) file.write(edge_keys("XYZ"[i], geometry[i]));
-    }
-    file.write("ElementType = MET_FLOAT\nElementDataFile = LOCAL\n");
+    write_metaimage_header(file, geometry, keys, "MET_FLOAT");
     file.write({reinterpret_cast<const char*>(values_gy.data()), values_gy.size_bytes()});
 }
 

@@ -18,7 +18,11 @@ struct DoseLabel {
     std::string_view frame_of_reference = {};
 };
 
-/// One-file MetaImage. An uneven axis gets its mean spacing, and its faces in further keys.
+/// One-file MetaImage. An uneven axis gets its mean spacing, and its faces in further keys. `keys` are whole
+/// lines, and the voxels follow.
+void write_metaimage_header(StagedFile& file, const Geometry& geometry, std::string_view keys,
+                            std::string_view element_type);
+
 void write_metaimage(StagedFile& file, const Geometry& geometry, std::span<const float> values_gy,
                      const DoseLabel& label);
 

@@ -34,8 +34,7 @@ Geometry take_3ddose_geometry(std::string_view& text) {
         const std::string name = fmt::format("faces along {}", "xyz"[axis]);
         std::vector<double> faces_cm(counts[axis] + 1);
         take_3ddose_block(text, faces_cm.size(), name, [&](std::size_t i, double face_cm) { faces_cm[i] = face_cm; });
-        geometry[axis] = within("the " + name, [&] { return axis_of_faces_cm(faces_cm); });
-        check_axis_faces(geometry[axis], "the " + name);
+        geometry[axis] = axis_of_faces_cm(faces_cm, "the " + name);
     }
     return geometry;
 }

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <string>
 
-#include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/formats/stored_grid.hpp"
 
 namespace bitdose::clinic {
 
@@ -42,15 +41,13 @@ double shifted_decimal(double value, int power) {
     return parse_number(fmt::format("{}e{}", text.substr(0, mark), exponent + power)).value_or(value);
 }
 
-Axis axis_of_faces_cm(std::span<const double> faces_cm) {
-    if (std::ranges::adjacent_find(faces_cm, std::greater_equal()) != faces_cm.end()) refuse("they must rise");
-    Axis axis;
-    for (const double face_cm : faces_cm) axis.edges_mm.push_back(shifted_decimal(face_cm, 1));
-    const double mean_mm = axis.length_mm() / static_cast<double>(axis.count());
-    const double voxel_mm = parse_number(fmt::format("{:.12g}", mean_mm)).value_or(0);
-    const Axis even = even_axis(axis.edges_mm.front(), voxel_mm, axis.count());
-    const auto is_near = [&](double a_mm, double b_mm) { return std::abs(a_mm - b_mm) < 1e-3 * voxel_mm; };
-    return std::ranges::equal(axis.edges_mm, even.edges_mm, is_near) ? even : axis;
+Axis axis_of_faces_cm(std::span<const double> faces_cm, std::string_view key) {
+    std::vector<double> faces_mm;
+    for (const double face_cm : faces_cm) faces_mm.push_back(shifted_decimal(face_cm, 1));
+    Axis axis = axis_from_faces(std::move(faces_mm), key);
+    if (axis.voxel_mm == 0) return axis;
+    return even_axis(axis.edges_mm.front(), parse_number(fmt::format("{:.12g}", axis.voxel_mm)).value_or(0),
+                     axis.count());
 }
 
 }  // namespace bitdose::clinic

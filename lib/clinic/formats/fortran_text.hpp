@@ -21,7 +21,7 @@ std::optional<double> fortran_number(std::string_view word);
 /// `value` × 10^`power`, as if its shortest decimal had been typed so: 0.07 cm is 0.7 mm, not 0.7000000000000001.
 double shifted_decimal(double value, int power);
 
-/// Faces that are even but for the rounding of their text make an even axis. Refuses faces that do not rise.
-Axis axis_of_faces_cm(std::span<const double> faces_cm);
+/// Faces that are even but for the rounding of their text make an even axis. Refusals name `key`.
+Axis axis_of_faces_cm(std::span<const double> faces_cm, std::string_view key);
 
 }  // namespace bitdose::clinic

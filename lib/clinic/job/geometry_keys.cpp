@@ -50,7 +50,7 @@ Geometry read_geometry(const Node& phantom) {
 Geometry read_geometry_over(const Node& phantom, const Geometry& ct) {
     if (phantom.has("edges_mm") || phantom.has("voxels") || phantom.has("corner_mm")) return read_geometry(phantom);
     const auto size = phantom.find("voxel_mm");
-    if (!size) return within_limit(ct, phantom.at("ct"));
+    if (!size) return within_limit(ct, phantom.at(phantom.has("ct") ? "ct" : "file"));
 
     constexpr double rounding = 1e-6;
     const Vector voxel_mm = read_voxel_size(*size);

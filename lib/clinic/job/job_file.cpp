@@ -18,10 +18,13 @@ JobFile::JobFile(Node job_document, const Path& job_path)
     plan = read_plan_source(document, inputs);
     const MaterialCatalogue catalogue(document);
     const PhantomRecipe recipe(document.at("phantom"), catalogue, inputs, plan);
+    patient_position = recipe.patient_position();
     if (plan) {
-        add_plan(job.get(), *plan, document.at("phantom").has("ct") ? recipe.patient_position() : "", inputs);
+        const Node voxels = document.at("phantom");
+        add_plan(job.get(), *plan, voxels.has("ct") && !PhantomFile::is_named_by(voxels) ? patient_position : "",
+                 inputs);
     } else {
-        add_sources(job.get(), document, recipe.patient_position());
+        add_sources(job.get(), document, patient_position, inputs);
     }
     phantom = recipe.build(job.get(), inputs);
 }

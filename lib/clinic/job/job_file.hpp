@@ -36,6 +36,7 @@ struct JobFile {
     RunSettings run;
     std::optional<PlanSource> plan;
     Phantom phantom;
+    std::string patient_position;  ///< the phantom's, which may be empty
 };
 
 JobFile read_job_file(const Path& path);

@@ -62,4 +62,10 @@ const Material& MaterialCatalogue::named(const Node& name) const {
     return materials_[name.choice(names)];
 }
 
+const Material* MaterialCatalogue::find(std::string_view name) const {
+    const auto found = std::ranges::find(materials_, lower_case(name),
+                                         [](const Material& material) { return lower_case(material.name); });
+    return found == materials_.end() ? nullptr : &*found;
+}
+
 }  // namespace bitdose::clinic

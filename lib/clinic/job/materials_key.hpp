@@ -14,6 +14,8 @@ public:
 
     /// The job's own material of that name, else the built-in one.
     [[nodiscard]] const Material& named(const Node& name) const;
+    /// The same, in any letter case; null where there is none.
+    [[nodiscard]] const Material* find(std::string_view name) const;
 
 private:
     std::vector<Material> materials_;

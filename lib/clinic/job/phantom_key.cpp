@@ -89,7 +89,8 @@ PhantomRecipe::PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, I
                              const std::optional<PlanSource>& plan)
     : node_(std::move(phantom)) {
     node_.allow_only({"voxels", "voxel_mm", "corner_mm", "edges_mm", "material", "density_g_cm3", "boxes", "ct",
-                      "series", "density_curve", "structures", "body", "overrides"});
+                      "series", "density_curve", "structures", "body", "overrides", "file", "values", "labels",
+                      "media"});
     for (const char* key : {"body", "overrides"}) {
         if (node_.has(key) && !node_.has("structures")) node_.at(key).refuse("needs \"structures\"");
     }
@@ -100,27 +101,35 @@ PhantomRecipe::PhantomRecipe(Node phantom, const MaterialCatalogue& catalogue, I
         if (items.size() > max_boxes) boxes->refuse("more than the limit of {} boxes", max_boxes);
         for (const Node& item : items) boxes_.push_back(read_box(item, catalogue));
     }
-    if (node_.has("ct")) {
-        node_.forbid({"material", "density_g_cm3"}, "ct");
+    if (PhantomFile::is_named_by(node_)) {
+        read_density_curve(inputs);
+        file_.emplace(node_, catalogue, inputs);
+    } else if (node_.has("ct")) {
+        node_.forbid({"material", "density_g_cm3", "values", "labels", "media"}, "ct");
         read_ct(inputs);
         if (plan) check_plan_is_on(*ct_, plan->plan);
         overlay_ = read_overlay(node_, *ct_, bolus, catalogue, inputs);
     } else {
         background_ = read_filling(node_, catalogue);
         if (background_.material == nullptr) node_.refuse("needs \"material\" or \"ct\"");
-        node_.forbid({"series", "density_curve"}, "material");
+        node_.forbid({"series", "density_curve", "values", "labels", "media"}, "material");
     }
-    geometry_ = ct_ ? read_geometry_over(node_, extended_to(ct_->geometry, overlay_)) : read_geometry(node_);
+    geometry_ = file_ ? file_->geometry()
+                : ct_ ? read_geometry_over(node_, extended_to(ct_->geometry, overlay_))
+                      : read_geometry(node_);
     for (std::size_t i = 0; i < 3; ++i) try_on_engine(i, geometry_[i], 1, node_);
 }
 
-std::string PhantomRecipe::patient_position() const { return ct_ ? ct_->slices.front().patient_position : "HFS"; }
+std::string PhantomRecipe::patient_position() const {
+    if (file_) return file_->patient_position();
+    return ct_ ? ct_->slices.front().patient_position : "HFS";
+}
 
 Phantom PhantomRecipe::build(bitdose_job* job, Inputs& inputs) const {
     Phantom phantom;
     phantom.geometry = geometry_;
-    if (ct_) {
-        convert_ct(phantom, inputs);
+    if (file_ || ct_) {
+        convert_images(phantom, inputs);
     } else {
         phantom.material_numbers.assign(voxel_count(geometry_), phantom.number_of(*background_.material));
         phantom.densities_g_cm3.assign(voxel_count(geometry_), background_.density_g_cm3);
@@ -173,13 +182,17 @@ void PhantomRecipe::paint(Phantom& phantom, const Box& box, Inputs& inputs) {
     }
 }
 
-void PhantomRecipe::read_ct(Inputs& inputs) {
+void PhantomRecipe::read_density_curve(Inputs& inputs) {
     if (const auto curve = node_.find("density_curve")) {
         curve_ = read_curve(*curve, inputs);
         if (const double water = curve_.density_g_cm3(0); std::abs(water - 1) > 0.1) {
             inputs.notes.push_back(fmt::format("{}: water, at 0 HU, gets {:.3g} g/cm3", curve->key(), water));
         }
     }
+}
+
+void PhantomRecipe::read_ct(Inputs& inputs) {
+    read_density_curve(inputs);
     const Node ct = node_.at("ct");
     const std::string uid = node_.has("series") ? node_.at("series").text() : "";
     const Path named = path_of(ct.text());
@@ -189,10 +202,11 @@ void PhantomRecipe::read_ct(Inputs& inputs) {
     for (const CtSlice& slice : ct_->slices) inputs.add(ct.key(), named / slice.path.lexically_relative(folder));
 }
 
-void PhantomRecipe::convert_ct(Phantom& phantom, Inputs& inputs) const {
-    const Node ct = node_.at("ct");
+void PhantomRecipe::convert_images(Phantom& phantom, Inputs& inputs) const {
+    const Node ct = node_.at(node_.has("ct") ? "ct" : "file");
     const Clamped clamped =
-        within(ct.key() + ": " + ct.text(), [&] { return fill_from_ct(phantom, *ct_, curve_, overlay_); });
+        file_ ? file_->fill(phantom, curve_, inputs)
+              : within(ct.key() + ": " + ct.text(), [&] { return fill_from_ct(phantom, *ct_, curve_, overlay_); });
     if (clamped.below + clamped.above == 0) return;
     inputs.notes.push_back(
         fmt::format("{}: clamped to the ends of the density curve: {} voxels below {} HU and {} above {} HU", ct.key(),

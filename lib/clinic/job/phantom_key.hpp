@@ -8,6 +8,7 @@
 #include "clinic/formats/ct_series.hpp"
 #include "clinic/job/inputs.hpp"
 #include "clinic/job/materials_key.hpp"
+#include "clinic/job/phantom_file_key.hpp"
 #include "clinic/job/plan_key.hpp"
 #include "clinic/phantom/density_curve.hpp"
 #include "clinic/phantom/overlay.hpp"
@@ -43,13 +44,15 @@ private:
     static Filling read_filling(const Node& node, const MaterialCatalogue& catalogue);
     static Box read_box(const Node& node, const MaterialCatalogue& catalogue);
     static void paint(Phantom& phantom, const Box& box, Inputs& inputs);
+    void read_density_curve(Inputs& inputs);
     void read_ct(Inputs& inputs);
-    void convert_ct(Phantom& phantom, Inputs& inputs) const;
+    void convert_images(Phantom& phantom, Inputs& inputs) const;
 
     Node node_;
     Geometry geometry_;
     Filling background_;
     std::optional<CtSeries> ct_;
+    std::optional<PhantomFile> file_;
     DensityCurve curve_;
     Overlay overlay_;
     std::vector<Box> boxes_;

@@ -4,6 +4,8 @@
 
 #include "clinic/base/engine_calls.hpp"
 #include "clinic/job/beam_keys.hpp"
+#include "clinic/job/phase_space_key.hpp"
+#include "clinic/job/spectrum_key.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -15,12 +17,15 @@ std::int32_t read_particle(const Node& node) {
 /// Owns the arrays that its view points into.
 class Emission {
 public:
-    explicit Emission(const Node& source) {
+    Emission(const Node& source, Inputs& inputs) {
         view_.particle = read_particle(source.at("particle"));
         source.read(view_.weight, "weight");
         if (const auto spectrum = source.find("spectrum")) {
             source.forbid({"energy_mev", "energy_sigma_mev"}, "spectrum");
-            read_spectrum(*spectrum);
+            bins_ = read_spectrum_key(*spectrum, inputs);
+            view_.bin_count = bins_.weights.size();
+            view_.edges_mev = bins_.energies_mev.data();
+            view_.weights = bins_.weights.data();
         } else {
             view_.energy_mev = source.at("energy_mev").number();
             source.read(view_.energy_sigma_mev, "energy_sigma_mev");
@@ -32,23 +37,8 @@ public:
     [[nodiscard]] const bitdose_emission* view() const { return &view_; }
 
 private:
-    void read_spectrum(const Node& spectrum) {
-        spectrum.allow_only({"edges_mev", "weights"});
-        edges_mev_ = spectrum.at("edges_mev").numbers();
-        weights_ = spectrum.at("weights").numbers();
-        if (edges_mev_.size() < 2) spectrum.at("edges_mev").refuse("needs at least two edges");
-        if (weights_.size() + 1 != edges_mev_.size()) {
-            spectrum.at("weights").refuse("expected {}, one for each bin of edges_mev, not {}", edges_mev_.size() - 1,
-                                          weights_.size());
-        }
-        view_.bin_count = weights_.size();
-        view_.edges_mev = edges_mev_.data();
-        view_.weights = weights_.data();
-    }
-
     bitdose_emission view_ = initial(bitdose_emission_init);
-    std::vector<double> edges_mev_;
-    std::vector<double> weights_;
+    StoredSpectrum bins_;
 };
 
 Node::Renames with_spectrum(Node::Renames renames) {
@@ -58,8 +48,8 @@ Node::Renames with_spectrum(Node::Renames renames) {
     return renames;
 }
 
-void add_beam(bitdose_job* job, const Node& source, const std::string& patient_position) {
-    const Emission emission(source);
+void add_beam(bitdose_job* job, const Node& source, const std::string& patient_position, Inputs& inputs) {
+    const Emission emission(source, inputs);
     const bitdose_beam beam = read_beam(source, patient_position);
     const bool has_isocentre = source.has("isocentre_mm");
     source.blame(with_spectrum({{"source_distance_mm", has_isocentre ? "sad_mm" : "ssd_mm"},
@@ -67,8 +57,8 @@ void add_beam(bitdose_job* job, const Node& source, const std::string& patient_p
                  [&] { call_engine(bitdose_job_add_beam, job, emission.view(), &beam); });
 }
 
-void add_point(bitdose_job* job, const Node& source) {
-    const Emission emission(source);
+void add_point(bitdose_job* job, const Node& source, Inputs& inputs) {
+    const Emission emission(source, inputs);
     auto point = initial(bitdose_volume_init);
     source.at("point_mm").copy_to(point.min_mm);
     source.at("point_mm").copy_to(point.max_mm);
@@ -76,8 +66,8 @@ void add_point(bitdose_job* job, const Node& source) {
                  [&] { call_engine(bitdose_job_add_volume, job, emission.view(), &point); });
 }
 
-void add_volume(bitdose_job* job, const Node& source) {
-    const Emission emission(source);
+void add_volume(bitdose_job* job, const Node& source, Inputs& inputs) {
+    const Emission emission(source, inputs);
     const Node box = source.at("volume");
     box.allow_only({"min_mm", "max_mm", "by_mass"});
     auto volume = initial(bitdose_volume_init);
@@ -131,11 +121,13 @@ void add_particles(bitdose_job* job, const Node& source) {
                  [&] { call_engine(bitdose_job_add_particles, job, &list); });
 }
 
-void add_source(bitdose_job* job, const Node& source, const std::string& patient_position) {
+void add_source(bitdose_job* job, const Node& source, const std::string& patient_position, Inputs& inputs) {
     if (source.has("plan")) source.at("plan").refuse("must be the job's one \"source\", since its dose is in gray");
+    if (source.has("phase_space")) return add_phase_space(job, source, patient_position, inputs);
     Words shapes = beam_keys();
     shapes.insert(shapes.end(), {"point_mm", "volume", "particles"});
-    Words known{"particle", "energy_mev", "energy_sigma_mev", "spectrum", "weight", "original_histories"};
+    Words known{"particle", "energy_mev",         "energy_sigma_mev", "spectrum",
+                "weight",   "original_histories", "phase_space"};
     known.insert(known.end(), shapes.begin(), shapes.end());
     source.allow_only(known);
 
@@ -145,20 +137,20 @@ void add_source(bitdose_job* job, const Node& source, const std::string& patient
     };
     if (is("particles")) return add_particles(job, source);
     if (source.has("original_histories")) source.at("original_histories").refuse("needs \"particles\"");
-    if (is("point_mm")) return add_point(job, source);
-    if (is("volume")) return add_volume(job, source);
-    add_beam(job, source, patient_position);
+    if (is("point_mm")) return add_point(job, source, inputs);
+    if (is("volume")) return add_volume(job, source, inputs);
+    add_beam(job, source, patient_position, inputs);
 }
 
 }  // namespace
 
-void add_sources(bitdose_job* job, const Node& document, const std::string& patient_position) {
+void add_sources(bitdose_job* job, const Node& document, const std::string& patient_position, Inputs& inputs) {
     const auto list = document.find("sources");
-    if (!list) return add_source(job, document.at("source"), patient_position);
+    if (!list) return add_source(job, document.at("source"), patient_position, inputs);
     document.forbid({"source"}, "sources");
     const std::vector<Node> sources = list->items();
     if (sources.empty()) list->refuse("is empty");
-    for (const Node& source : sources) add_source(job, source, patient_position);
+    for (const Node& source : sources) add_source(job, source, patient_position, inputs);
 }
 
 }  // namespace bitdose::clinic

@@ -5,10 +5,11 @@
 
 #include "bitdose/job.h"
 #include "clinic/formats/json_node.hpp"
+#include "clinic/job/inputs.hpp"
 
 namespace bitdose::clinic {
 
 /// `patient_position` serves the beams that name none; it may be empty.
-void add_sources(bitdose_job* job, const Node& document, const std::string& patient_position);
+void add_sources(bitdose_job* job, const Node& document, const std::string& patient_position, Inputs& inputs);
 
 }  // namespace bitdose::clinic

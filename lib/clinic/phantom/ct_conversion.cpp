@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <span>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/parallel.hpp"
+#include "clinic/formats/stored_grid.hpp"
 #include "clinic/phantom/tissues.hpp"
 #include "clinic/structures/sweep.hpp"
 
@@ -50,21 +53,49 @@ struct PhantomLayer {
     Clamped clamped;
 };
 
+/// Slices at rising positions, each with its pixels laid out alike.
+struct CtPlanes {
+    const Geometry& geometry;
+    CtSlice layout;
+    std::function<std::vector<std::int32_t>(std::size_t index)> read;
+};
+
+CtPlanes planes_of(const CtSeries& series) {
+    return {series.geometry, series.slices.front(), [&](std::size_t index) {
+                const CtSlice& slice = series.slices[index];
+                return within(text_of(slice.path.filename()), [&] { return read_ct_numbers(slice); });
+            }};
+}
+
+CtPlanes planes_of(const StoredPhantom& image) {
+    CtSlice layout;
+    layout.columns = {0, 1, image.geometry[0].count()};
+    layout.rows = {1, 1, image.geometry[1].count()};
+    return {image.geometry, layout, [&image, count = layout.columns.count * layout.rows.count](std::size_t index) {
+                std::vector<std::int32_t> pixels(count);
+                std::ranges::transform(
+                    std::span(image.ct_numbers).subspan(index * count, count), pixels.begin(), [](float value) {
+                        return static_cast<std::int32_t>(std::floor(std::clamp<double>(value, -1e9, 1e9) + 0.5));
+                    });
+                return pixels;
+            }};
+}
+
 /// Works layer by layer, parallel to the slices, so that each thread holds only one slice at a time. u and v are the
 /// axes_across their normal. Until number_materials, a voxel holds its tissue, or tissue_count plus its region.
 class Conversion {
 public:
-    Conversion(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay)
+    Conversion(Phantom& phantom, const CtPlanes& planes, const DensityCurve& curve, const Overlay& overlay)
         : phantom_(phantom),
-          series_(series),
+          planes_(planes),
           curve_(curve),
           overlay_(overlay),
-          layout_(series.slices.front()),
+          layout_(planes.layout),
           normal_(layout_.normal_axis()),
           u_(axes_across(normal_)[0]),
           v_(axes_across(normal_)[1]),
-          along_u_(run_along(u_), series.geometry[u_], phantom.geometry[u_]),
-          along_v_(run_along(v_), series.geometry[v_], phantom.geometry[v_]),
+          along_u_(run_along(u_), planes.geometry[u_], phantom.geometry[u_]),
+          along_v_(run_along(v_), planes.geometry[v_], phantom.geometry[v_]),
           air_g_cm3_(curve.density_g_cm3(air_ct_number)) {
         std::set_union(along_v_.axis.edges_mm.begin(), along_v_.axis.edges_mm.end(),
                        phantom.geometry[v_].edges_mm.begin(), phantom.geometry[v_].edges_mm.end(),
@@ -73,7 +104,7 @@ public:
 
     Clamped run() {
         const Axis& layers = phantom_.geometry[normal_];
-        const CommonCells slices({}, series_.geometry[normal_], layers);
+        const CommonCells slices({}, planes_.geometry[normal_], layers);
         if (slices.cells.empty() || along_u_.cells.empty() || along_v_.cells.empty()) {
             refuse("the phantom's voxels all lie outside the CT");
         }
@@ -110,7 +141,7 @@ private:
                 cut_at(slab.high_mm);
             }
         };
-        for (const double face_mm : series_.geometry[normal_].edges_mm) cut_at(face_mm);
+        for (const double face_mm : planes_.geometry[normal_].edges_mm) cut_at(face_mm);
         if (overlay_.body) cut_by(*overlay_.body);
         for (const OverlayRegion& region : overlay_.regions) cut_by(region.structure);
         std::sort(cuts.begin(), cuts.end());
@@ -119,7 +150,7 @@ private:
 
     [[nodiscard]] PhantomLayer gather(std::size_t index) const {
         const Axis& layers = phantom_.geometry[normal_];
-        const Axis& slices = series_.geometry[normal_];
+        const Axis& slices = planes_.geometry[normal_];
         PhantomLayer layer;
         layer.excesses.resize(phantom_.geometry[u_].count() * phantom_.geometry[v_].count());
         layer.region_shares.resize(overlay_.regions.size());
@@ -130,7 +161,7 @@ private:
             const std::vector<float> kept = add_regions(layer, middle_mm, share);
             if (middle_mm < slices.edges_mm.front() || middle_mm > slices.edges_mm.back()) continue;
             const std::size_t slice = voxel_near(slices, middle_mm);
-            const Clamped clamped = add_slice(layer, series_.slices[slice], kept, share);
+            const Clamped clamped = add_slice(layer, planes_.read(slice), kept, share);
             const double counted_mm = std::max(slices.centre_mm(slice), layers.edges_mm.front());
             if (counted_mm < cuts[i] || (counted_mm >= cuts[i + 1] && cuts[i + 1] < layers.edges_mm.back())) continue;
             layer.clamped = {layer.clamped.below + clamped.below, layer.clamped.above + clamped.above};
@@ -170,8 +201,8 @@ private:
     }
 
     /// Counts each clamped pixel once, however many cells it has.
-    Clamped add_slice(PhantomLayer& layer, const CtSlice& slice, const std::vector<float>& kept, double share) const {
-        const auto pixels = within(text_of(slice.path.filename()), [&] { return read_ct_numbers(slice); });
+    Clamped add_slice(PhantomLayer& layer, const std::vector<std::int32_t>& pixels, const std::vector<float>& kept,
+                      double share) const {
         const std::size_t u_stride = layout_.columns.axis == u_ ? 1 : layout_.columns.count;
         const std::size_t v_stride = layout_.columns.axis == u_ ? layout_.columns.count : 1;
         const std::size_t width = phantom_.geometry[u_].count();
@@ -229,7 +260,7 @@ private:
     }
 
     Phantom& phantom_;
-    const CtSeries& series_;
+    const CtPlanes& planes_;
     const DensityCurve& curve_;
     const Overlay& overlay_;
     const CtSlice& layout_;
@@ -259,9 +290,49 @@ void number_materials(Phantom& phantom, const Overlay& overlay) {
 }  // namespace
 
 Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay) {
-    const Clamped clamped = Conversion(phantom, series, curve, overlay).run();
+    const Clamped clamped = Conversion(phantom, planes_of(series), curve, overlay).run();
     number_materials(phantom, overlay);
     return clamped;
+}
+
+Clamped fill_from_ct(Phantom& phantom, const StoredPhantom& image, const DensityCurve& curve) {
+    const Clamped clamped = Conversion(phantom, planes_of(image), curve, {}).run();
+    number_materials(phantom, {});
+    return clamped;
+}
+
+void choose_tissues_by_density(Phantom& phantom, const DensityCurve& curve) {
+    std::vector<float> reached_g_cm3;  // by each CT number, since a curve may dip
+    for (std::int32_t ct_number = curve.first(); ct_number <= curve.last(); ++ct_number) {
+        const auto density_g_cm3 = static_cast<float>(curve.density_g_cm3(ct_number));
+        reached_g_cm3.push_back(reached_g_cm3.empty() ? density_g_cm3 : std::max(reached_g_cm3.back(), density_g_cm3));
+    }
+    phantom.material_numbers.resize(phantom.densities_g_cm3.size());
+    std::ranges::transform(phantom.densities_g_cm3, phantom.material_numbers.begin(), [&](float density_g_cm3) {
+        const auto steps = std::ranges::lower_bound(reached_g_cm3, density_g_cm3) - reached_g_cm3.begin();
+        return static_cast<std::uint8_t>(tissue_of(curve.first() + static_cast<double>(steps)));
+    });
+    number_materials(phantom, {});
+}
+
+StoredPhantom ct_image_of(const CtSeries& series) {
+    const CtPlanes planes = planes_of(series);
+    const CtSlice& layout = planes.layout;
+    StoredPhantom image;
+    image.geometry = series.geometry;
+    image.patient_position = layout.patient_position;
+    if (voxel_count(image.geometry) > max_voxels) refuse("has more than the limit of {} voxels", max_voxels);
+    image.ct_numbers.resize(voxel_count(image.geometry));
+    const StoredOrder order{{{layout.columns.axis, layout.columns.step_mm < 0},
+                             {layout.rows.axis, layout.rows.step_mm < 0},
+                             {layout.normal_axis(), false}}};
+    const std::size_t count = layout.columns.count * layout.rows.count;
+    std::vector<std::int32_t> pixels;
+    for_each_stored_voxel(image.geometry, order, [&](std::size_t stored, std::size_t voxel) {
+        if (stored % count == 0) pixels = planes.read(stored / count);
+        image.ct_numbers[voxel] = static_cast<float>(pixels[stored % count]);
+    });
+    return image;
 }
 
 }  // namespace bitdose::clinic

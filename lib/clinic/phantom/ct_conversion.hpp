@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "clinic/formats/ct_series.hpp"
+#include "clinic/formats/stored_phantom.hpp"
 #include "clinic/phantom/density_curve.hpp"
 #include "clinic/phantom/overlay.hpp"
 
@@ -18,5 +19,12 @@ struct Clamped {
 /// Fills the voxels of `phantom.geometry`. Each gets the mean density of what it covers, which conserves mass, and
 /// the tissue of the mean CT number. Beyond the CT is air, but for the overlay's regions.
 Clamped fill_from_ct(Phantom& phantom, const CtSeries& series, const DensityCurve& curve, const Overlay& overlay = {});
+Clamped fill_from_ct(Phantom& phantom, const StoredPhantom& image, const DensityCurve& curve);
+
+/// Gives each voxel the tissue of the first CT number at which the curve reaches its density.
+void choose_tissues_by_density(Phantom& phantom, const DensityCurve& curve);
+
+/// The CT numbers, on the CT's own voxels.
+StoredPhantom ct_image_of(const CtSeries& series);
 
 }  // namespace bitdose::clinic

@@ -24,6 +24,12 @@ Material material_from(const bitdose_material& view) {
             {view.mass_fractions, view.mass_fractions + view.element_count}};
 }
 
+Material built_in_material(const char* name) {
+    auto view = initial(bitdose_material_init);
+    call_engine(bitdose_material_named, &view, name);
+    return material_from(view);
+}
+
 bitdose_material view_of(const Material& material) {
     auto view = initial(bitdose_material_init);
     view.name = material.name.c_str();

@@ -31,6 +31,7 @@ struct Phantom {
 };
 
 Material material_from(const bitdose_material& view);
+Material built_in_material(const char* name);
 
 /// These point into their arguments.
 bitdose_material view_of(const Material& material);

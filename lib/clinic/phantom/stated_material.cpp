@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "clinic/base/engine_calls.hpp"
 #include "clinic/phantom/density_curve.hpp"
 #include "clinic/phantom/tissues.hpp"
 
@@ -15,12 +14,6 @@ constexpr double water_up_to_g_cm3 = 1.15;
 constexpr double bone_up_to_g_cm3 = 2.25;
 constexpr double aluminium_up_to_g_cm3 = 3.4;
 constexpr double titanium_up_to_g_cm3 = 5.5;
-
-Material built_in_material(const char* name) {
-    auto view = initial(bitdose_material_init);
-    call_engine(bitdose_material_named, &view, name);
-    return material_from(view);
-}
 
 Material bone_of_density(double g_cm3) {
     std::int32_t ct_number = 120;  // where Schneider's bones begin

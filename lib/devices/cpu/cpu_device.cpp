@@ -69,10 +69,11 @@ public:
             threads = std::vector<ThreadSums>(thread_count_);
             carries = ZeroedArray<std::uint32_t>(plan->cells.size());
         }
+        const auto page = page_of(*plan, chunk);
         Tally tally = empty_tally(*plan, chunk);
         arena_.execute([&] {
             for (std::uint32_t batch = chunk.first_batch; batch < chunk.first_batch + chunk.batch_count; ++batch) {
-                transport_batch(*plan, chunk, batch, control, threads, carries);
+                transport_batch(*plan, page.get(), chunk, batch, control, threads, carries);
                 if (control.cancelled) throw Cancelled();
                 fold(threads, carries, tally);
             }
@@ -91,8 +92,11 @@ public:
     }
 
 private:
-    void transport_batch(const physics::Plan& plan, const Chunk& chunk, std::uint32_t batch, Control& control,
-                         std::vector<ThreadSums>& threads, ZeroedArray<std::uint32_t>& carries) const {
+    void transport_batch(const physics::Plan& plan, const physics::Page* page, const Chunk& chunk, std::uint32_t batch,
+                         Control& control, std::vector<ThreadSums>& threads,
+                         ZeroedArray<std::uint32_t>& carries) const {
+        const kernels::Source* const sources = page != nullptr ? page->sources.data() : plan.sources.data();
+        const std::uint32_t* const tables = page != nullptr ? page->tables.data() : plan.tables.data();
         HistoryFeed feed({chunk.slice_begin, chunk.end_of(batch)}, thread_count_, control);
         const auto work = [&](std::size_t thread) {
             if (feed.is_empty()) return;
@@ -102,7 +106,7 @@ private:
                 sums.touched = ZeroedArray<bool>(blocks_of(plan.cells.size()));
             }
             LedgerEntries ledger{};
-            target_.transport({&plan.setup, plan.sources.data(), plan.tables.data(), plan.cells.data(),
+            target_.transport({&plan.setup, sources, tables, plan.cells.data(),
                                static_cast<std::uint32_t>(plan.cells.size()), sweep_of(chunk), batch, &feed,
                                sums.tally.data(), sums.touched.data(), carries.data(), ledger.data()});
             sums.ledger = ledger;

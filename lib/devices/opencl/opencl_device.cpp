@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 
 #include "devices/opencl/kernel_cache.hpp"
 #include "devices/opencl/transport_loop.hpp"
@@ -91,6 +92,7 @@ public:
             // Queues and tallies are empty between chunks. A chunk that fails takes them along.
             std::unique_ptr<State> state = state_ ? std::move(state_) : fresh_state();
             if (state->residence.plan != plan) load(*state, plan);
+            if (plan->pager) turn_page(*state, chunk);
             Tally tally = empty_tally(*plan, chunk);
             if (state->batches_in_flight > 0)
                 compute_whole_grid(*state, chunk, control, tally);
@@ -121,6 +123,7 @@ private:
         std::uint32_t batches_in_flight = 0;  ///< 0: the grid goes by sub-volumes, and the host keeps the sums
         cl::Buffer sums{};
         cl::Buffer squares{};
+        std::optional<std::uint32_t> page{};  ///< the number of the one in the residence
     };
 
     [[nodiscard]] std::unique_ptr<State> fresh_state() const {
@@ -139,8 +142,10 @@ private:
         Residence& residence = state.residence = {};
         state.sums = state.squares = {};
         const std::uint64_t cell_count = plan->cells.size();
+        const std::uint64_t table_bytes =
+            (plan->pager ? plan->pager->table_words() : plan->tables.size()) * sizeof(std::uint32_t);
         const std::uint64_t fixed_bytes =
-            state.loop.memory_bytes() + std::span(plan->tables).size_bytes() + std::span(plan->sources).size_bytes();
+            state.loop.memory_bytes() + table_bytes + std::span(plan->sources).size_bytes();
         const std::uint64_t free_bytes = memory_bytes_ - std::min(memory_bytes_, fixed_bytes);
         const std::uint64_t folded_bytes = cell_count * (cell_bytes + sum_bytes + square_bytes);
         const bool is_whole =
@@ -152,7 +157,8 @@ private:
             throw BadInput("device_memory_mib: this job's tables and queues alone take " +
                            std::to_string((fixed_bytes >> 20U) + 1) + " MiB");
         residence.sources = upload(plan->sources);
-        residence.tables = upload(plan->tables);
+        residence.tables = plan->pager ? connection_.allocate(table_bytes) : upload(plan->tables);
+        state.page.reset();
         state.batches_in_flight = 0;
         if (is_whole) {
             const std::uint64_t tally_bytes =
@@ -171,6 +177,15 @@ private:
         residence.tally = connection_.allocate(tally_bytes);
         connection_.clear(residence.tally, tally_bytes);
         residence.plan = plan;
+    }
+
+    void turn_page(State& state, const Chunk& chunk) const {
+        const Residence& residence = state.residence;
+        if (state.page == residence.plan->pager->page_of_round(chunk.seed, chunk.round.index)) return;
+        const auto page = page_of(*residence.plan, chunk);
+        connection_.write(residence.sources, page->sources.data(), page->sources.size());
+        connection_.write(residence.tables, page->tables.data(), page->tables.size());
+        state.page = page->number;
     }
 
     /// The chunk's batches from `done` on, as many as fly together.

@@ -1,4 +1,4 @@
-#include "clinic/api/boundary.hpp"
+#include "clinic/base/guard.hpp"
 
 #include "model/float_mode.hpp"
 
