@@ -19,6 +19,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
+from scipy import ndimage
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,10 @@ class Trial:
     distance_mm: float
     local: bool
     noise_percent: float
+    same_grid: bool = False
 
 
-TRIALS = [Trial(3, 2, False, 0), Trial(3, 2, False, 1), Trial(2, 2, True, 0)]
+TRIALS = [Trial(3, 2, False, 0, same_grid=True), Trial(3, 2, False, 0), Trial(3, 2, False, 1), Trial(2, 2, True, 0)]
 SHIFT_MM = np.array([1.5, -1.0, 1.2])
 SCALE = 1.03
 
@@ -69,6 +71,9 @@ def disturbed(reference: Image, trial: Trial, path: Path) -> Image:
     """The noise is as in a Monte Carlo dose: `noise_percent` at the maximum, and with the root of the dose."""
     sigmas = trial.noise_percent / 100 * np.sqrt(reference.values * reference.values.max())
     values = SCALE * reference.values + sigmas * np.random.default_rng(1).standard_normal(sigmas.shape)
+    if trial.same_grid:
+        values = ndimage.shift(values, (SHIFT_MM / reference.spacing_mm)[::-1], order=1, mode="nearest")
+        return replace(reference, path=path, values=values).save()
     return Image(path, reference.first_mm + SHIFT_MM, reference.spacing_mm, values.astype("f4")).save()
 
 

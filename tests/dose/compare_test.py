@@ -43,8 +43,16 @@ def test_criteria_as_people_type_them(bitdose, peak, typed):
 
 @pytest.mark.parametrize(
     ("flags", "cause"),
-    [("--gamma 3", "--gamma"), ("--gamma 3%/0.2cm", "--gamma"), ("--gamma 0%/2mm", "dose_percent"), ("--pass-rate 101", "--pass-rate"),
-     ("--pass-rate nan", "--pass-rate"), ("--out a.mha", "one of the two doses"), ("--out nowhere/g.mha", "no folder"), ("--normalisation 99", "no points")],
+    [
+        ("--gamma 3", "--gamma"),
+        ("--gamma 3%/0.2cm", "--gamma"),
+        ("--gamma 0%/2mm", "dose_percent"),
+        ("--pass-rate 101", "--pass-rate"),
+        ("--pass-rate nan", "--pass-rate"),
+        ("--out a.mha", "one of the two doses"),
+        ("--out nowhere/g.mha", "no folder"),
+        ("--normalisation 99", "no points"),
+    ],
 )
 def test_bad_flags(bitdose, peak, flags, cause):
     assert cause in bitdose("compare", "a.mha", "b.mha", *flags.split(), status=2).stderr

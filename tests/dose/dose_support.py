@@ -4,6 +4,7 @@ import ctypes as c
 import shutil
 import subprocess
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pytest
@@ -72,12 +73,26 @@ def metaimage_bytes(data, **keys):
 def through_plastimatch(path):
     """The points and values of a dose, as plastimatch understands it."""
     out = path.with_name("plastimatch.mha")
-    subprocess.run(["plastimatch", "convert", "--input", path.parent if path.suffix == ".dcm" else path,
-                    "--output-dose-img" if path.suffix == ".dcm" else "--output-img", out], check=True, capture_output=True)
+    subprocess.run(
+        [
+            "plastimatch",
+            "convert",
+            "--input",
+            path.parent if path.suffix == ".dcm" else path,
+            "--output-dose-img" if path.suffix == ".dcm" else "--output-img",
+            out,
+        ],
+        check=True,
+        capture_output=True,
+    )
     header, data = out.read_bytes().split(b"ElementDataFile = LOCAL\n", 1)
     keys = {key: value.split() for key, value in (line.split(" = ") for line in header.decode().splitlines())}
-    first, spacing, counts, matrix = (np.array(keys[key], float) for key in ("Offset", "ElementSpacing", "DimSize", "TransformMatrix"))
-    points = points_of(first, matrix.reshape(3, 3), [np.arange(n) * step for n, step in zip(counts, spacing, strict=True)])
+    first, spacing, counts, matrix = (
+        np.array(keys[key], float) for key in ("Offset", "ElementSpacing", "DimSize", "TransformMatrix")
+    )
+    points = points_of(
+        first, matrix.reshape(3, 3), [np.arange(n) * step for n, step in zip(counts, spacing, strict=True)]
+    )
     return points, np.frombuffer(data, "<f4").reshape(points.shape[:3])
 
 
@@ -106,9 +121,9 @@ class Grid(c.Structure):
 
 @dataclass
 class Dose:
-    edges_mm: list
-    values: np.ndarray
-    sigmas: np.ndarray | None
+    edges_mm: list[Any]
+    values: Any
+    sigmas: Any  # or None
     unit: int
 
     def points(self):
@@ -136,7 +151,9 @@ class Clinic:
         self.call("describe", c.byref(grid), handle)
         edges_mm = [
             np.array(edges[: count + 1]) if edges else corner + step * np.arange(count + 1)
-            for edges, count, corner, step in zip(grid.edges_mm, grid.voxels, grid.corner_mm, grid.voxel_mm, strict=True)
+            for edges, count, corner, step in zip(
+                grid.edges_mm, grid.voxels, grid.corner_mm, grid.voxel_mm, strict=True
+            )
         ]
         arrays = [np.ctypeslib.as_array(a, grid.voxels[::-1]).copy() if a else None for a in (grid.values, grid.sigmas)]
         self.library.bitdose_dose_free(handle)

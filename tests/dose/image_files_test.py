@@ -63,7 +63,9 @@ def test_pitfall_head_first_supine_assumed_in_a_transform_matrix(read, axes):
 def test_data_in_a_file_of_its_own(read, tmp_path, keys, data):
     (tmp_path / "the data.raw").write_bytes(data)
     header = image(b"", ElementDataFile="the data.raw", **keys)
-    assert (read(b"\xef\xbb\xbf" + header.replace(b"\n", b"\r\n").replace(b"DimSize", b"dimsize")).values == VALUES).all()
+    assert (
+        read(b"\xef\xbb\xbf" + header.replace(b"\n", b"\r\n").replace(b"DimSize", b"dimsize")).values == VALUES
+    ).all()
 
 
 def test_a_list_of_slices_a_plane_and_compression_in_place(read, tmp_path):

@@ -8,7 +8,19 @@ import numpy as np
 import pydicom
 import pytest
 from dicom_objects import item, save, uid_of
-from dose_support import (GRAY, GRAY_PER_HISTORY, RELATIVE, UNKNOWN, RefusedError, dicom_points, metaimage_bytes, needs, ramp, ramp_rt_dose, through_plastimatch)
+from dose_support import (
+    GRAY,
+    GRAY_PER_HISTORY,
+    RELATIVE,
+    UNKNOWN,
+    RefusedError,
+    dicom_points,
+    metaimage_bytes,
+    needs,
+    ramp,
+    ramp_rt_dose,
+    through_plastimatch,
+)
 from make_case import make_case
 from pydicom import uid
 from pydicom.dataset import FileMetaDataset
@@ -64,7 +76,9 @@ def test_pitfall_slice_thickness_trusted_for_uneven_absolute_or_single_frames(cl
 
 
 @pytest.mark.parametrize("kind", ["<u2", "<u4", "<i2", "<i4"])
-@pytest.mark.parametrize("syntax", ["bare", uid.ExplicitVRLittleEndian, uid.DeflatedExplicitVRLittleEndian, uid.RLELossless])
+@pytest.mark.parametrize(
+    "syntax", ["bare", uid.ExplicitVRLittleEndian, uid.DeflatedExplicitVRLittleEndian, uid.RLELossless]
+)
 def test_encodings(clinic, tmp_path, kind, syntax):
     level = -45 if "i" in kind else 0
     dose = ramp_rt_dose(kind=kind, level=level)
@@ -73,7 +87,9 @@ def test_encodings(clinic, tmp_path, kind, syntax):
     if syntax != "bare":
         dose.file_meta.TransferSyntaxUID = syntax
     if syntax == uid.RLELossless:
-        dose.PixelData = pydicom.encaps.encapsulate([rle_frame(frame) for frame in np.frombuffer(dose.PixelData, kind).reshape(4, -1)])
+        dose.PixelData = pydicom.encaps.encapsulate(
+            [rle_frame(frame) for frame in np.frombuffer(dose.PixelData, kind).reshape(4, -1)]
+        )
         dose["PixelData"].VR, dose["PixelData"].is_undefined_length = "OB", True
     dose.save_as(tmp_path / "no ending", write_like_original=syntax == "bare")
     read = clinic.read(tmp_path / "no ending")
@@ -233,7 +249,9 @@ def test_a_dose_of_no_stated_unit_does_not_become_gray(clinic, tmp_path):
 
 
 @needs("plastimatch")
-@pytest.mark.parametrize(("position", "name"), [("HFS", "a.dcm"), ("FFS", "a.dcm"), ("FFDL", "a.dcm"), ("FFDR", "a.mha")])
+@pytest.mark.parametrize(
+    ("position", "name"), [("HFS", "a.dcm"), ("FFS", "a.dcm"), ("FFDL", "a.dcm"), ("FFDR", "a.mha")]
+)
 def test_plastimatch_finds_what_is_written_at_the_right_place(clinic, saved, tmp_path, position, name):
     path = clinic.convert(saved(ramp_rt_dose(ORIENTATIONS[position])), tmp_path / "out" / name)
     assert_is_ramp(*through_plastimatch(path))
@@ -252,11 +270,15 @@ def test_run_writes_an_rtdose_that_verify_replays(clinic, bitdose, tmp_path):
     assert image.unit == dicom.unit == GRAY_PER_HISTORY and image.sigmas is not None
     written = pydicom.dcmread(tmp_path / "dose.dcm")
     np.testing.assert_allclose(dicom_points(written), image.points())
-    np.testing.assert_allclose(written.pixel_array * written.DoseGridScaling, image.values, atol=1e-9 * image.values.max())
+    np.testing.assert_allclose(
+        written.pixel_array * written.DoseGridScaling, image.values, atol=1e-9 * image.values.max()
+    )
     assert bitdose("verify", "dose.record.json", *ON_ONE_THREAD).stdout == "identical\n"
 
 
-@pytest.mark.parametrize(("keys", "summation"), [({}, "PLAN"), ({"beams": [1], "fractions": 1}, "BEAM_SESSION"), ({"fractions": 2}, None)])
+@pytest.mark.parametrize(
+    ("keys", "summation"), [({}, "PLAN"), ({"beams": [1], "fractions": 1}, "BEAM_SESSION"), ({"fractions": 2}, None)]
+)
 def test_the_dose_of_a_plan_is_in_gray_and_says_what_it_is_of(bitdose, tmp_path, keys, summation):
     make_case(tmp_path, None, beams=[open_field()], pixel_mm=16, slice_mm=16)
     phantom = {"voxels": [5, 5, 5], "voxel_mm": [20, 20, 20], "corner_mm": [-50, -50, -50], "material": "water"}
@@ -303,7 +325,11 @@ def test_real_doses(clinic, shared, tmp_path, name, counts, voxel_mm, maximum):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("dose/tiny-big-endian.dcm", "32-bit and big-endian"), ("dose/orientation/FFDL.dcm", "no PixelData"), ("ct/feet-first-small.dcm", '"CT", not RTDOSE')],
+    [
+        ("dose/tiny-big-endian.dcm", "32-bit and big-endian"),
+        ("dose/orientation/FFDL.dcm", "no PixelData"),
+        ("ct/feet-first-small.dcm", '"CT", not RTDOSE'),
+    ],
 )
 def test_real_files_that_cannot_serve(clinic, shared, name, cause):
     with pytest.raises(RefusedError, match=cause):
