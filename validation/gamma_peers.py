@@ -1,14 +1,15 @@
 """Holds `bitdose compare` against PyMedPhys and plastimatch: pass rates and processor time, on one thread each.
 
-python validation/gamma_peers.py BITDOSE DOSE...
+python validation/gamma_peers.py BITDOSE RTDOSE...
 
-Each DOSE is compared with copies of itself that are shifted, scaled and noisy. Needs pymedphys, numba and plastimatch.
+Each dose is compared with copies of itself that are shifted, scaled and noisy. Needs pymedphys, numba and plastimatch.
 """
 
 import json
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 import time
@@ -59,8 +60,10 @@ def output(*words: object) -> str:
     return subprocess.run([str(word) for word in words], capture_output=True, text=True).stdout
 
 
-def converted(bitdose: str, dose: str, path: Path) -> Image:
-    subprocess.run([bitdose, "convert", dose, "--out", path], check=True, capture_output=True)
+def converted(dose: str, path: Path) -> Image:
+    with TemporaryDirectory() as folder:
+        shutil.copy(dose, Path(folder, "RD.dcm"))
+        output("plastimatch", "convert", "--input", folder, "--output-dose-img", path)
     header, data = path.read_bytes().split(b"ElementDataFile = LOCAL\n", 1)
     keys = {key: value.split() for key, value in (line.split(" = ") for line in header.decode().splitlines())}
     values = np.frombuffer(data, "<f4").reshape([int(count) for count in keys["DimSize"][::-1]])
@@ -131,7 +134,7 @@ def main() -> None:
     print("| Dose | Trial | bitdose | PyMedPhys | plastimatch |")
     with TemporaryDirectory() as folder:
         for dose in sys.argv[2:]:
-            reference = converted(sys.argv[1], dose, Path(folder, "reference.mha"))
+            reference = converted(dose, Path(folder, "reference.mha"))
             for trial in TRIALS:
                 evaluated = disturbed(reference, trial, Path(folder, "evaluated.mha"))
                 cells = [timed(by, reference, evaluated, trial) for by in (by_bitdose, by_pymedphys, by_plastimatch)]
