@@ -18,6 +18,7 @@ from dicom_objects import decimals, new_object, reference_to, save
 from pydicom.dataset import Dataset
 from rt_plans import ERRORS, plan_of, plant_error, two_arcs
 from thorax import (
+    BODY,
     ORGANS,
     ORIENTATIONS,
     SIZE_MM,
@@ -60,7 +61,7 @@ class Planner:
         return np.frombuffer(values, "<f4").reshape(counts[::-1])
 
     def plan_dose_gy(self, folder: Path, plan: Dataset) -> Any:
-        """For all fractions. Scales the monitor units to give the target its prescription, and states each BeamDose."""
+        """In the body, for all fractions. Scales the monitor units to the prescription, and states each BeamDose."""
         group = plan.FractionGroupSequence[0]
         doses = [self.beam_dose_gy(folder, int(beam.ReferencedBeamNumber)) for beam in group.ReferencedBeamSequence]
         voxels_mm = np.stack([plane_mm("HFS", self.voxel_mm, z) for z in centres_mm(SIZE_MM[2], self.voxel_mm)])
@@ -71,7 +72,7 @@ class Planner:
             beam.BeamMeterset = round(beam.BeamMeterset * scale, 4)
             beam.BeamDose = round(float(dose[near_centre].mean()) * scale, 4)
             beam.BeamDoseSpecificationPoint = decimals(voxels_mm[near_centre].mean(axis=0))
-        return total * scale
+        return total * scale * BODY.holds(voxels_mm)
 
 
 def rt_dose(dose_gy: Any, voxel_mm: float, position: str = "HFS") -> Dataset:

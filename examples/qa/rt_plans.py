@@ -12,6 +12,7 @@ from thorax import TARGET_RADIUS_MM, TUMOUR_MM, Point
 MILLENNIUM = {"MLCX": [*range(-200, -100, 10), *range(-100, 100, 5), *range(100, 201, 10)]}
 HALCYON = {"MLCX1": list(range(-140, 141, 10)), "MLCX2": list(range(-145, 146, 10))}
 
+WINDOW_MM = 34
 ERRORS = ("monitor-units", "leaf-bank", "missing-beam", "energy")
 
 
@@ -77,12 +78,12 @@ def open_field(name: str = "Open", jaws_mm: Sequence[float] = (-30, 30, -30, 30)
     return beam_of(name, points, **options)
 
 
-def rippling_circle_mm(boundaries_mm: Sequence[float], radius_mm: float, phase: float) -> Any:
-    """Both banks about a circle, with a wave running along their tips. The pairs beyond it close behind a jaw."""
+def sliding_window_mm(boundaries_mm: Sequence[float], radius_mm: float, passes: float) -> Any:
+    """Both banks about a window that slides to and fro over a circle. The pairs beyond it close behind a jaw."""
     y_mm = (np.array(boundaries_mm[:-1]) + boundaries_mm[1:]) / 2
     half_mm = np.sqrt(np.clip(radius_mm**2 - y_mm**2, 0, None))
-    wave = 0.4 * np.sin(phase + y_mm / 12)
-    banks_mm = half_mm * np.array([wave.clip(0, 1) - 1, wave.clip(-1, 0) + 1])
+    centre_mm = (half_mm + WINDOW_MM / 4) * (1 - 2 * abs(passes % 2 - 1))
+    banks_mm = np.clip([centre_mm - WINDOW_MM / 2, centre_mm + WINDOW_MM / 2], -half_mm, half_mm)
     return np.where(half_mm > 0, banks_mm, radius_mm + 20).flatten()
 
 
@@ -97,8 +98,8 @@ def arc(
     """A modulated arc about the target; clockwise for a positive sweep. The options are those of beam_of."""
     radius_mm = TARGET_RADIUS_MM + 9
     points = []
-    for share in np.linspace(0, 1, 45).tolist():
-        positions = {layer: rippling_circle_mm(edges, radius_mm, 22 * share) for layer, edges in leaves.items()}
+    for share in np.linspace(0, 1, 91).tolist():
+        positions = {layer: sliding_window_mm(edges, radius_mm, 15 * share) for layer, edges in leaves.items()}
         if share == 0:
             positions |= dict.fromkeys(("ASYMX", "ASYMY"), (-radius_mm - 3, radius_mm + 3))
         direction = "NONE" if share == 1 else "CW" if sweep_deg > 0 else "CC"

@@ -51,9 +51,10 @@ class Organ:
         return np.column_stack([ellipse + self.centre_mm[:2], np.full(len(angles), z_mm)])
 
 
+BODY = Organ("Body", "EXTERNAL", (0, 0, 0), (150, 100, inf), 20, (60, 170, 75))
 TARGET = Organ("PTV", "PTV", TUMOUR_MM, (TARGET_RADIUS_MM,) * 3, None, (230, 40, 40))
 ORGANS = (  # later ones cover earlier ones
-    Organ("Body", "EXTERNAL", (0, 0, 0), (150, 100, inf), 20, (60, 170, 75)),
+    BODY,
     Organ("Right lung", "ORGAN", (-74, 0, 0), (50, 66, 110), -740, (0, 130, 200)),
     Organ("Left lung", "ORGAN", (86, 6, 0), (42, 60, 110), -740, (70, 200, 220)),
     Organ("Heart", "ORGAN", (12, -32, -25), (36, 40, 45), 45, (220, 90, 200)),
