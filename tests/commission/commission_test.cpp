@@ -125,6 +125,15 @@ BOOST_AUTO_TEST_CASE(wide_windows_bias_neither_penumbra_nor_build_up_nor_peak) {
     BOOST_TEST(tally.curve(chamber).doses[0] == expected, tolerance(0.02));
 }
 
+BOOST_AUTO_TEST_CASE(one_shallow_point_gets_the_scatter_of_a_whole_tank) {
+    const BeamModel model = beam_model_for(generic, {Radiation::photon, 6, false, {}});
+    const std::array scans{axis_scan({{100, 100}, 1000}, {15})};
+    const TankTally tally({generic.collimators, model}, scans[0].field, scans);
+    BOOST_TEST(tally.geometry()[0].length_mm() >= 600);
+    BOOST_TEST(tally.geometry()[1].length_mm() >= 400);
+    BOOST_TEST(tally.geometry()[2].length_mm() >= 600);
+}
+
 BOOST_AUTO_TEST_CASE(the_stated_noise_is_the_spread_between_seeds) {
     constexpr int seeds = 12;
     double sum = 0;

@@ -9,6 +9,10 @@ namespace {
 /// A window reaches this share of the way to the nearest edge or surface.
 constexpr double window_reach = 0.55;
 
+/// A photon tank is as large as a real one, however few its points: far water scatters some 0.5% back to the axis.
+constexpr double tank_half_width_mm = 300;
+constexpr double tank_depth_mm = 400;
+
 template <class Width>
 Axis faces_up_to(double end_mm, const Width& width_at) {
     Axis axis{{0}};
@@ -70,16 +74,17 @@ Axis TankScales::lateral_faces(std::size_t axis, std::span<const Scan> scans, do
         fine_mm = std::max(fine_mm, side_mm / 16);
     }
     const double last_mm = std::max(farthest_mm, edge_mm(axis, bottom_mm));
-    return faces_up_to(last_mm + 60, [&](double x_mm) {
+    const double wall_mm = range_mm_ > 0 ? last_mm + 60 : std::max(last_mm + 60, tank_half_width_mm);
+    return faces_up_to(wall_mm, [&](double x_mm) {
         const double from_penumbra_mm = std::max(inner_edge_mm - x_mm, x_mm - outer_edge_mm);
-        return std::min(std::max(from_penumbra_mm / 4, fine_mm), x_mm > last_mm + 20 ? 20 : coarse_mm);
+        return std::min(std::max(from_penumbra_mm / 4, fine_mm), std::max(coarse_mm, (x_mm - last_mm) / 2));
     });
 }
 
 Axis TankScales::depth_faces(double deepest_mm) const {
     if (range_mm_ == 0) {
-        return faces_up_to(deepest_mm + 100, [&](double depth_mm) {
-            return depth_mm > deepest_mm + 40 ? 30 : std::clamp(depth_mm / 6, 1.0, 12.0);
+        return faces_up_to(std::max(deepest_mm + 100, tank_depth_mm), [&](double depth_mm) {
+            return depth_mm > deepest_mm + 40 ? 50 : std::clamp(depth_mm / 6, 1.0, 12.0);
         });
     }
     return faces_up_to(std::max(1.6 * deepest_mm, 1.5 * range_mm_), [&](double depth_mm) {
