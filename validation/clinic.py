@@ -37,7 +37,7 @@ class Outcome:
 
     @property
     def means_percent(self) -> list[float]:
-        """The high-dose region's, and then the targets'."""
+        """The high-dose region's, the targets', and the low, even dose's."""
         return [check["value_percent"] for check in self.report["checks"] if check["kind"] == "mean_dose"]
 
     def figures(self) -> str:
@@ -135,6 +135,10 @@ class Studies:
             folder = self._case_with(name, plan, own.out / "dose.dcm")
             outcome = self._qa(name, folder, "--no-point-doses", keeps_page=name == "leaf-bank")
             yield outcome.status == (0 if name == "no error" else 1), f"{name}: {outcome.figures()}"
+        for plan in sorted((self._input / "single").iterdir()):
+            folder = self._case_with(plan.stem, plan, own.out / "dose.dcm")
+            outcome = self._qa(plan.stem, folder, "--no-point-doses")
+            yield outcome.status in (0, 1), f"{plan.stem}, which may be within the limits: {outcome.figures()}"
 
     def vmat(self) -> Iterator[Row]:
         """A VMAT plan of four arcs, moved onto the case's CT."""

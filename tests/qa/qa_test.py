@@ -75,13 +75,29 @@ def test_the_verdict_needs_both_gamma_and_the_mean_doses(tmp_path):
     case.files["RD.dcm"] = rt_dose(own_gy / 1.07, 8)
     wrong = case.check(histories=30_000)
     assert (wrong.status, wrong.report["verdict"]) == (1, "fail")
-    gamma, high_dose, target = wrong.report["checks"]
+    gamma, high_dose, target = wrong.report["checks"][:3]
     assert gamma["passes"] and gamma["value_percent"] < 100
     assert [(check["passes"], round(check["value_percent"], 2)) for check in (high_dose, target)] == [(False, 7)] * 2
     assert "FAIL         Mean dose in PTV: +7.0%" in wrong.printed
 
     strict = case.check("--mean-limit", 8, "--gamma", "1%/0.2mm", histories=30_000)
-    assert (strict.status, [check["passes"] for check in strict.report["checks"]]) == (1, [False, True, True])
+    assert (strict.status, [check["passes"] for check in strict.report["checks"][:3]]) == (1, [False, True, True])
+
+
+def test_a_wrong_energy_fails_on_the_low_even_dose(tmp_path):
+    def beam(energy_mv):
+        return open_field(jaws_mm=(-60, 60, -60, 60), angles_deg=(270, 0, 0), energy_mv=energy_mv)
+
+    def check_of(energy_mv, dose, seed):
+        wide = replace(BODY, radii_mm=(160, 100, inf))
+        case = Case(tmp_path, (wide,), [beam(energy_mv)])
+        case.files["RD.dcm"] = dose
+        return case.check("--seed", seed, "--mean-limit", 4, histories=500_000)
+
+    planned = rt_dose(check_of(6, even_dose(), 1).dose_gy, 16)
+    right, wrong = (check_of(energy_mv, planned, 2).report["checks"] for energy_mv in (6, 10))
+    assert wrong[-1]["name"] == "Mean dose in the even region from 10 to 50%"
+    assert (right[-1]["passes"], wrong[-1]["passes"], wrong[-1]["limit_percent"]) == (True, False, 6)
 
 
 def test_without_a_dose_nothing_is_compared_and_the_record_verifies(case):

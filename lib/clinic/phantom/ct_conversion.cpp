@@ -174,6 +174,7 @@ private:
         const std::vector<OverlayRegion>& regions = overlay_.regions;
         if (!overlay_.body && regions.empty()) return {};
         std::vector<const ContourSlab*> slabs;
+        slabs.reserve(regions.size() + 1);
         for (const OverlayRegion& region : regions) slabs.push_back(region.structure.slab_at(place_mm));
         slabs.push_back(overlay_.body ? overlay_.body->slab_at(place_mm) : nullptr);
 

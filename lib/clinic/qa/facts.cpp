@@ -50,8 +50,10 @@ std::vector<Fact> settings_in_words(const PreparedCase& prepared) {
                          fmt::format("{} of type {}; {}",
                                      terms.size() == 1 ? "1 file" : fmt::format("the sum of {} files", terms.size()),
                                      terms.front().file.header.summation_type, grid_in_words(prepared.report_grid()))});
-        facts.push_back({"Limits", fmt::format("gamma passes at {:g}% of points; mean doses within {:g}%",
-                                               limits.pass_percent, limits.mean_dose_percent)});
+        facts.push_back(
+            {"Limits",
+             fmt::format("gamma passes at {:g}% of points; mean doses within {:g}%, and {:g}% in the low dose",
+                         limits.pass_percent, limits.mean_dose_percent, limits.low_dose_percent)});
     }
     if (!prepared.settings.file.empty()) facts.push_back({"Settings file", text_of(prepared.settings.file.filename())});
     return facts;

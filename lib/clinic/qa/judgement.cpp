@@ -115,6 +115,7 @@ void add_gamma(Findings& findings, const DoseGrid& planned, const VoxelFlags& co
 struct MeanDoses {
     double computed_gy = 0;
     double planned_gy = 0;
+    double volume_mm3 = 0;
 };
 
 /// Over the voxels of `region`, each weighed by its volume and its share in the mask, if there is one.
@@ -131,13 +132,13 @@ MeanDoses mean_doses(const DoseGrid& computed, const DoseGrid& planned, const Vo
         sums.computed_gy += part_mm3 * computed.values[place];
         sums.planned_gy += part_mm3 * planned.values[place];
     });
-    return volume_mm3 > 0 ? MeanDoses{sums.computed_gy / volume_mm3, sums.planned_gy / volume_mm3} : sums;
+    return volume_mm3 > 0 ? MeanDoses{sums.computed_gy / volume_mm3, sums.planned_gy / volume_mm3, volume_mm3} : sums;
 }
 
-void add_mean_check(Findings& findings, const std::string& place, const MeanDoses& means, const QaLimits& limits) {
+void add_mean_check(Findings& findings, const std::string& place, const MeanDoses& means, double limit_percent) {
     const double percent = 100 * (means.computed_gy / means.planned_gy - 1);
-    findings.checks.push_back({VerdictCheck::Kind::mean_dose, "Mean dose in " + place, percent,
-                               limits.mean_dose_percent, std::abs(percent) <= limits.mean_dose_percent});
+    findings.checks.push_back({VerdictCheck::Kind::mean_dose, "Mean dose in " + place, percent, limit_percent,
+                               std::abs(percent) <= limit_percent});
 }
 
 /// Some systems label the dose of one fraction as that of all.
@@ -159,7 +160,7 @@ void add_target_checks(Findings& findings, const DoseGrid& planned, const VoxelF
         // Far outside the fields, a few percent of the mean are below both the noise and any beam model's accuracy.
         if (std::max(means[i].planned_gy, means[i].computed_gy) >= most_gy * limits.gamma.threshold_percent / 100 &&
             means[i].planned_gy > 0) {
-            add_mean_check(findings, target.name, means[i], limits);
+            add_mean_check(findings, target.name, means[i], limits.mean_dose_percent);
         } else {
             findings.notes.push_back(
                 fmt::format("target \"{}\" is not judged: its mean dose is below {:g}% of the maximum", target.name,
@@ -170,6 +171,39 @@ void add_target_checks(Findings& findings, const DoseGrid& planned, const VoxelF
                                                     target.covered_percent, target.name));
         }
     }
+}
+
+bool is_even_around(const DoseGrid& dose, std::size_t place, const VoxelIndex& voxel) {
+    constexpr double reach_mm = 5;
+    constexpr double most_slope_per_mm = 0.02;  // of the dose there
+    std::size_t stride = 1;
+    for (std::size_t i = 0; i < 3; ++i) {
+        const Axis& axis = dose.geometry[i];
+        const double side_mm = axis.edges_mm[voxel[i] + 1] - axis.edges_mm[voxel[i]];
+        const auto steps = static_cast<std::size_t>(std::max(1.0, std::round(reach_mm / side_mm)));
+        if (voxel[i] < steps || voxel[i] + steps >= axis.count()) return false;
+        const double rise_gy = dose.values[place + steps * stride] - dose.values[place - steps * stride];
+        const double run_mm = axis.centre_mm(voxel[i] + steps) - axis.centre_mm(voxel[i] - steps);
+        if (std::abs(rise_gy) > most_slope_per_mm * run_mm * dose.values[place]) return false;
+        stride *= axis.count();
+    }
+    return true;
+}
+
+/// Where beams enter and leave, a wrong energy changes the dose by several percent of itself. That is too little of
+/// the maximum for global gamma, and the targets' means may not move at all.
+void add_low_dose_check(Findings& findings, const DoseGrid& planned, const VoxelFlags& compared, const QaLimits& limits,
+                        double most_gy) {
+    constexpr double least_volume_mm3 = 20'000;
+    VoxelFlags low = voxels_from(most_gy * limits.gamma.threshold_percent / 100, planned, compared);
+    for_each_voxel(planned.geometry, [&](std::size_t place, const VoxelIndex& voxel) {
+        if (low[place] != 0 && (planned.values[place] > most_gy / 2 || !is_even_around(planned, place, voxel)))
+            low[place] = 0;
+    });
+    const MeanDoses means = mean_doses(findings.computed, planned, low, nullptr);
+    if (means.volume_mm3 < least_volume_mm3) return;
+    add_mean_check(findings, fmt::format("the even region from {:g} to 50%", limits.gamma.threshold_percent), means,
+                   limits.low_dose_percent);
 }
 
 StructureFindings measured(const Structure& structure, const Geometry& geometry, bool is_body) {
@@ -241,9 +275,11 @@ void add_judgement(Findings& findings, const PreparedCase& prepared) {
 
     add_gamma(findings, reference, compared, limits, most_gy);
     const MeanDoses means = mean_doses(findings.computed, reference, high, nullptr);
-    add_mean_check(findings, fmt::format("the region above {:g}%", limits.high_dose_percent), means, limits);
+    add_mean_check(findings, fmt::format("the region above {:g}%", limits.high_dose_percent), means,
+                   limits.mean_dose_percent);
     warn_of_one_fraction(findings, means);
     add_target_checks(findings, reference, compared, limits, most_gy);
+    add_low_dose_check(findings, reference, compared, limits, most_gy);
     findings.verdict = std::ranges::all_of(findings.checks, &VerdictCheck::passes) ? Verdict::pass : Verdict::fail;
 }
 

@@ -11,6 +11,7 @@
 namespace bitdose::clinic {
 namespace {
 
+constexpr double low_dose_margin_percent = 2;
 constexpr double least_water_mm = 10;
 constexpr double most_water_mm = 1000;
 
@@ -26,6 +27,7 @@ Words clinic_keys() {
             "threshold_percent",
             "pass_percent",
             "mean_dose_percent",
+            "low_dose_percent",
             "high_dose_percent",
             "point_doses",
             "beam_doses",
@@ -62,6 +64,8 @@ QaLimits read_limits(const Node& keys) {
     read(limits.gamma.threshold_percent, "threshold_percent", 1, 99);
     read(limits.pass_percent, "pass_percent", 1, 100);
     read(limits.mean_dose_percent, "mean_dose_percent", 0.01, 100);
+    limits.low_dose_percent = limits.mean_dose_percent + low_dose_margin_percent;
+    read(limits.low_dose_percent, "low_dose_percent", 0.01, 1000);
     read(limits.high_dose_percent, "high_dose_percent", 10, 99);
     if (const auto local = keys.find("gamma_local")) limits.gamma.local = local->boolean();
     return limits;

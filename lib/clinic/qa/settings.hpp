@@ -25,6 +25,7 @@ struct QaLimits {
     GammaCriteria gamma;
     double pass_percent = 95;
     double mean_dose_percent = 3;
+    double low_dose_percent = 5;    ///< the limit on the mean of the low, even dose
     double high_dose_percent = 80;  ///< of the maximum, where the high-dose region begins
 };
 
