@@ -51,7 +51,9 @@ public:
                    const std::function<void(std::span<const ListedParticle>)>& take) const;
 
 private:
-    static std::size_t place_of(Particle particle) { return static_cast<std::size_t>(static_cast<int>(particle) + 1); }
+    static std::size_t place_of(Particle particle) {
+        return static_cast<std::size_t>(static_cast<std::ptrdiff_t>(particle) + 1);
+    }
 
     [[nodiscard]] std::uint64_t block_count() const { return (count_ + block_particles_ - 1) / block_particles_; }
     [[nodiscard]] std::uint64_t particles_in_block(std::uint64_t block) const;

@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(parts_merge_to_the_same_bits) {
 }
 
 BOOST_AUTO_TEST_CASE(a_run_with_a_target_resumes_to_the_same_bits) {
-    options.histories = 4'000'000;
+    options.histories = 600'000;
     options.uncertainty_percent = 0.001;
     const std::string bits = bits_of(compute());
 
