@@ -42,12 +42,6 @@ Pager::Pager(const model::Job& job, std::span<const std::size_t> indices, Plan& 
     require_addressable(table_words_);
 }
 
-bool Pager::reads_for(const model::Job& job) const {
-    return std::ranges::all_of(members_, [&](const Member& member) {
-        return std::get<model::StreamedParticles>(job.sources[member.job_index].shape).stream == member.streamed.stream;
-    });
-}
-
 std::uint32_t Pager::page_of_round(std::uint64_t seed, std::uint32_t round) const {
     model::Hasher hasher;
     hasher.add(seed);

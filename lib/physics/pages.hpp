@@ -1,6 +1,7 @@
 // Listed and streamed particles as the kernels read them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -40,7 +41,12 @@ public:
     [[nodiscard]] std::size_t table_words() const { return table_words_; }
 
     /// Whether the job has these very streams, and not only equal particles.
-    [[nodiscard]] bool reads_for(const model::Job& job) const;
+    [[nodiscard]] bool reads_for(const model::Job& job) const {
+        return std::ranges::all_of(members_, [&](const Member& member) {
+            return std::get<model::StreamedParticles>(job.sources[member.job_index].shape).stream ==
+                   member.streamed.stream;
+        });
+    }
 
     /// Rounds take the pages in turn, from one that the seed chooses; so a run of few rounds is unbiased too.
     [[nodiscard]] std::uint32_t page_of_round(std::uint64_t seed, std::uint32_t round) const;
