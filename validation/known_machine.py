@@ -4,7 +4,7 @@ import numpy as np
 
 from validation.grids import Array, Json, centres
 
-PRIMARY_PER_MM2_MU = 1.38e7
+PRIMARY_PER_MM2_GY = 1.38e9
 
 
 def _photon_spectrum(highest_mev: float, peak_mev: float) -> Json:
@@ -20,7 +20,7 @@ def _emitter(name: str, distance_mm: float, sigma_mm: tuple[float, float], share
         "particle": "photon",
         "distance_mm": distance_mm,
         "sigma_mm": sigma_mm,
-        "fluence_per_mm2_mu": share * PRIMARY_PER_MM2_MU,
+        "fluence_per_mm2_gy": share * PRIMARY_PER_MM2_GY,
         "spectrum": spectrum,
     }
 

@@ -210,6 +210,15 @@ def test_weights_need_not_end_at_1_and_jaws_may_be_named_either_way(tmp_path):
     assert hash_of(tmp_path, plan) == expected
 
 
+def test_the_dose_follows_a_changed_calibration(tmp_path):
+    machine = generic_machine(tmp_path, "varian-millennium")
+    tank = water((3, 3, 3), (60, 60, 60), (0, 0, 0))
+    before = run_plan(tmp_path, plan_of([field()]), machine, tank, 1000).dose.sum()
+    for beam in machine["beams"]:
+        beam["calibration"]["gy_per_mu"] /= 2
+    assert run_plan(tmp_path, plan_of([field()]), machine, tank, 1000).dose.sum() == pytest.approx(before / 2)
+
+
 def test_the_dose_is_in_gray_for_all_fractions_and_can_be_verified(tmp_path):
     machine = generic_machine(tmp_path, "varian-millennium")
     calibration = machine["beams"][0]["calibration"]

@@ -116,9 +116,10 @@ void read_radial_curves(Emitter& emitter, const Node& node) {
     }
 }
 
-Emitter read_emitter(const Node& node) {
+/// A file's fluence is for a gray at the calibration's point, so that the dose follows a changed calibration.
+Emitter read_emitter(const Node& node, const Calibration& calibration) {
     node.allow_only({"name", "particle", "energy_mev", "energy_sigma_mev", "spectrum", "distance_mm", "sigma_mm",
-                     "fluence_per_mm2_mu", "importance", "aperture_transmission", "radii_mm", "relative_fluences",
+                     "fluence_per_mm2_gy", "importance", "aperture_transmission", "radii_mm", "relative_fluences",
                      "energy_scales"});
     Emitter emitter;
     emitter.name = node.at("name").text();
@@ -126,7 +127,7 @@ Emitter read_emitter(const Node& node) {
     emitter.spectrum = read_emitter_spectrum(node);
     emitter.distance_mm = node.at("distance_mm").number();
     emitter.sigma_mm = node.at("sigma_mm").numbers<2>();
-    emitter.fluence_per_mm2_mu = number_within(node.at("fluence_per_mm2_mu"), 0, 1e12);
+    emitter.fluence_per_mm2_mu = number_within(node.at("fluence_per_mm2_gy"), 0, 1e14) * calibration.gy_per_mu;
     node.read(emitter.importance, "importance");
     node.read(emitter.aperture_transmission, "aperture_transmission");
     read_radial_curves(emitter, node);
@@ -166,7 +167,10 @@ void try_head(const Node& node, const BeamModel& model, const Collimators& colli
     const std::vector<Node> items = node.at("emitters").items();
     for (std::size_t i = 0; i < items.size(); ++i) {
         if (model.emitters[i].fluence_per_mm2_mu == 0) continue;
-        items[i].blame({{"edges_mev", "spectrum.edges_mev"}, {"weights", "spectrum.weights"}, {"weight", "importance"}},
+        items[i].blame({{"edges_mev", "spectrum.edges_mev"},
+                        {"weights", "spectrum.weights"},
+                        {"weight", "importance"},
+                        {"fluence_per_mm2_mu", "fluence_per_mm2_gy"}},
                        [&] { add_emitter(head.get(), model.emitters[i]); });
     }
 }
@@ -185,13 +189,14 @@ BeamModel read_beam_model(const Node& node, const Collimators& collimators) {
         node.forbid({"applicator"}, "photon");
         model.is_filter_free = optional_flag(node, "is_filter_free", false);
     }
-    for (const Node& item : node.at("emitters").items()) model.emitters.push_back(read_emitter(item));
+    model.calibration = read_model_calibration(node.at("calibration"));
+    for (const Node& item : node.at("emitters").items())
+        model.emitters.push_back(read_emitter(item, model.calibration));
     if (std::ranges::none_of(model.emitters, [](const Emitter& emitter) { return emitter.fluence_per_mm2_mu > 0; })) {
         node.at("emitters").refuse("needs one with a fluence above 0");
     }
     read_edge_keys(model, node, collimators);
     try_head(node, model, collimators);
-    model.calibration = read_model_calibration(node.at("calibration"));
     model.measured_fields_mm = optional_range(node, "measured_fields_mm");
     model.measured_ssds_mm = optional_range(node, "measured_ssds_mm");
     model.notes = optional_texts(node, "notes");

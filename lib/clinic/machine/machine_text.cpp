@@ -27,12 +27,12 @@ Json collimators_json(const Collimators& collimators) {
             {"layers", layers}};
 }
 
-Json emitter_json(const Emitter& emitter) {
+Json emitter_json(const Emitter& emitter, const Calibration& calibration) {
     Json json{{"name", emitter.name},
               {"particle", emitter.particle == BITDOSE_PHOTON ? "photon" : "electron"},
               {"distance_mm", emitter.distance_mm},
               {"sigma_mm", emitter.sigma_mm},
-              {"fluence_per_mm2_mu", emitter.fluence_per_mm2_mu},
+              {"fluence_per_mm2_gy", emitter.fluence_per_mm2_mu / calibration.gy_per_mu},
               {"importance", emitter.importance},
               {"aperture_transmission", emitter.aperture_transmission}};
     if (const Spectrum& spectrum = emitter.spectrum; spectrum.weights.empty()) {
@@ -73,7 +73,7 @@ Json beam_model_json(const BeamModel& model) {
     json["measured_ssds_mm"] = model.measured_ssds_mm;
     json["notes"] = model.notes;
     json["emitters"] = Json::array();
-    for (const Emitter& emitter : model.emitters) json["emitters"].push_back(emitter_json(emitter));
+    for (const Emitter& emitter : model.emitters) json["emitters"].push_back(emitter_json(emitter, model.calibration));
     return json;
 }
 
