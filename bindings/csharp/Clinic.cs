@@ -17,6 +17,9 @@ namespace Bitdose
 
         internal override Native.JobHandle Handle => job;
 
+        /// <summary>"Gy" for a plan, and else "Gy per history".</summary>
+        public string DoseUnit => Native.Text(Native.JobFileDoseUnit(file));
+
         public static JobFile Read(string path)
         {
             Native.JobFileRead(out Native.JobFileHandle file, Native.Utf8(path, nameof(path)));
@@ -64,7 +67,7 @@ namespace Bitdose
         /// <summary>Throws, before a run, what would stop WriteDose.</summary>
         public void CheckDosePath(string path) => Native.DoseCheckPath(Native.Utf8(path, nameof(path)), file);
 
-        /// <summary>Writes NAME.mha or NAME.3ddose, with the uncertainty and NAME.record.json.</summary>
+        /// <summary>Writes NAME.mha or NAME.3ddose with the uncertainty, or NAME.dcm; and NAME.record.json.</summary>
         public void WriteDose(string path, Result result) =>
             Native.DoseWrite(Native.Utf8(path, nameof(path)), file, Native.Required(result, nameof(result)).Handle);
 

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Threading;
 using System.Threading.Tasks;
@@ -59,8 +58,7 @@ namespace Bitdose
         public unsafe Engine(EngineOptions options = null)
         {
             options = options ?? new EngineOptions();
-            Action<string> log = options.Log;
-            Native.LogCallback onLog = (line, _) => Write(log, Native.Text(line));
+            Native.LogCallback onLog = Native.Logger(options.Log);
             fixed (byte* devices = Native.Utf8(options.Devices, nameof(options.Devices)))
             fixed (byte* target = Native.Utf8(options.CpuTarget, nameof(options.CpuTarget)))
             fixed (byte* cache = Native.Utf8(options.CacheFolder, nameof(options.CacheFolder)))
@@ -79,6 +77,8 @@ namespace Bitdose
             }
             engine.Callback = onLog;
         }
+
+        internal Native.EngineHandle Handle => engine;
 
         /// <summary>The native library's release.</summary>
         public static unsafe string Version => Native.Text(Native.Version());
@@ -112,12 +112,6 @@ namespace Bitdose
 
         /// <summary>Runs that have started go on.</summary>
         public void Dispose() => engine.Dispose();
-
-        private static void Write(Action<string> log, string line)
-        {
-            try { log?.Invoke(line); }
-            catch (Exception failure) { Trace.TraceError(failure.ToString()); }
-        }
 
         private Device DeviceAt(uint index)
         {

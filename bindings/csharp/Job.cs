@@ -85,6 +85,13 @@ namespace Bitdose
 
         public void AddParticles(ParticleList particles) => Native.Required(particles, nameof(particles)).AddTo(job);
 
+        /// <summary>Reads all the particles once.</summary>
+        public void AddStream(StreamedParticles particles) => Native.Required(particles, nameof(particles)).AddTo(job);
+
+        /// <summary>The dose is then in gray for all the monitor units. No other kind of source may join it.</summary>
+        public void AddDelivery(Head head, Delivery delivery) =>
+            Native.Required(delivery, nameof(delivery)).AddTo(job, Native.Required(head, nameof(head)).Handle);
+
         public override void Dispose() => job.Dispose();
     }
 }

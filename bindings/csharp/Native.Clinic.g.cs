@@ -6,9 +6,31 @@ namespace Bitdose
 {
     internal static unsafe partial class Native
     {
+        internal const int UnitUnknown = 0;
+        internal const int UnitGray = 1;
+        internal const int UnitGrayPerHistory = 2;
+        internal const int UnitRelative = 3;
+        internal const int PlotSlice = 0;
+        internal const int PlotDepthDose = 1;
+        internal const int PlotProfile = 2;
+        internal const int AxisUsual = 0;
+        internal const int AxisX = 1;
+        internal const int AxisY = 2;
+        internal const int AxisZ = 3;
+        internal const int QaNotCompared = 0;
+        internal const int QaPass = 1;
+        internal const int QaFail = 2;
+
         internal sealed class CheckpointFileHandle : Handle
         {
             [DllImport("libbitdose_clinic", EntryPoint = "bitdose_checkpoint_file_free", CallingConvention = Convention)]
+            private static extern void Release(IntPtr pointer);
+            protected override void Free(IntPtr pointer) => Release(pointer);
+        }
+
+        internal sealed class DoseHandle : Handle
+        {
+            [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_free", CallingConvention = Convention)]
             private static extern void Release(IntPtr pointer);
             protected override void Free(IntPtr pointer) => Release(pointer);
         }
@@ -20,11 +42,167 @@ namespace Bitdose
             protected override void Free(IntPtr pointer) => Release(pointer);
         }
 
+        internal sealed class PlotHandle : Handle
+        {
+            [DllImport("libbitdose_clinic", EntryPoint = "bitdose_plot_free", CallingConvention = Convention)]
+            private static extern void Release(IntPtr pointer);
+            protected override void Free(IntPtr pointer) => Release(pointer);
+        }
+
+        internal sealed class QaHandle : Handle
+        {
+            [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_free", CallingConvention = Convention)]
+            private static extern void Release(IntPtr pointer);
+            protected override void Free(IntPtr pointer) => Release(pointer);
+        }
+
         internal sealed class RecordHandle : Handle
         {
             [DllImport("libbitdose_clinic", EntryPoint = "bitdose_record_free", CallingConvention = Convention)]
             private static extern void Release(IntPtr pointer);
             protected override void Free(IntPtr pointer) => Release(pointer);
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct CommissionOptions
+        {
+            public ulong size;
+            public ulong seed;
+            public double effort;
+            public double audit_share;
+            public int use_every_device;
+            public uint threads;
+            public IntPtr log;
+            public IntPtr log_payload;
+            public static CommissionOptions Initial() { var value = new CommissionOptions(); CommissionOptionsInit(ref value, (ulong)sizeof(CommissionOptions)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct ConvertOptions
+        {
+            public ulong size;
+            public byte* values;
+            public byte* template_path;
+            public byte* particle;
+            public double plane_mm;
+            public uint bin_count;
+            public int has_plane;
+            public static ConvertOptions Initial() { var value = new ConvertOptions(); ConvertOptionsInit(ref value, (ulong)sizeof(ConvertOptions)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct DoseGrid
+        {
+            public ulong size;
+            public fixed ulong voxels[3];
+            public fixed double corner_mm[3];
+            public fixed double voxel_mm[3];
+            public double* x_edges_mm;
+            public double* y_edges_mm;
+            public double* z_edges_mm;
+            public float* values;
+            public float* sigmas;
+            public byte* frame_of_reference;
+            public int unit;
+            public int reserved;
+            public static DoseGrid Initial() { var value = new DoseGrid(); DoseGridInit(ref value, (ulong)sizeof(DoseGrid)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct GammaOptions
+        {
+            public ulong size;
+            public double dose_percent;
+            public double distance_mm;
+            public double threshold_percent;
+            public double normalisation;
+            public double max_gamma;
+            public byte* mask;
+            public int local;
+            public int force;
+            public uint threads;
+            public int reserved;
+            public static GammaOptions Initial() { var value = new GammaOptions(); GammaOptionsInit(ref value, (ulong)sizeof(GammaOptions)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Comparison
+        {
+            public ulong size;
+            public ulong points;
+            public ulong passed;
+            public ulong points_outside;
+            public double pass_percent;
+            public double mean_gamma;
+            public double max_gamma;
+            public double normalisation;
+            public double mean_difference_percent;
+            public double rms_difference_percent;
+            public double largest_difference_percent;
+            public fixed double largest_difference_at_mm[3];
+            public double high_dose_difference_percent;
+            public fixed byte warnings[1024];
+            public static Comparison Initial() { var value = new Comparison(); ComparisonInit(ref value, (ulong)sizeof(Comparison)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct PlotOptions
+        {
+            public ulong size;
+            public int kind;
+            public int axis;
+            public fixed double point_mm[3];
+            public byte* ct_folder;
+            public int relative;
+            public int reserved;
+            public static PlotOptions Initial() { var value = new PlotOptions(); PlotOptionsInit(ref value, (ulong)sizeof(PlotOptions)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct QaSummary
+        {
+            public ulong size;
+            public ulong histories;
+            public double uncertainty_percent;
+            public double elapsed_s;
+            public int verdict;
+            public uint fractions;
+            public uint check_count;
+            public uint structure_count;
+            public static QaSummary Initial() { var value = new QaSummary(); QaSummaryInit(ref value, (ulong)sizeof(QaSummary)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct QaCheck
+        {
+            public ulong size;
+            public byte* name;
+            public double value_percent;
+            public double limit_percent;
+            public int is_gamma;
+            public int passes;
+            public static QaCheck Initial() { var value = new QaCheck(); QaCheckInit(ref value, (ulong)sizeof(QaCheck)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct QaDvh
+        {
+            public ulong size;
+            public byte* name;
+            public byte* kind;
+            public double volume_cm3;
+            public double covered_percent;
+            public double mean_gy;
+            public double min_gy;
+            public double max_gy;
+            public double d98_gy;
+            public double d95_gy;
+            public double d50_gy;
+            public double d2_gy;
+            public double bin_gy;
+            public ulong bin_count;
+            public double* volume_percent;
+            public static QaDvh Initial() { var value = new QaDvh(); QaDvhInit(ref value, (ulong)sizeof(QaDvh)); return value; }
         }
 
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_checkpoint_file_open", CallingConvention = Convention)]
@@ -46,6 +224,61 @@ namespace Bitdose
         internal static extern int CheckpointFileRemove(CheckpointFileHandle checkpoint, ref Error error);
         internal static void CheckpointFileRemove(CheckpointFileHandle checkpoint)
         { var error = new Error(); Check(CheckpointFileRemove(checkpoint, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_commission_options_init", CallingConvention = Convention)]
+        internal static extern void CommissionOptionsInit(ref CommissionOptions options, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_commission_check", CallingConvention = Convention)]
+        internal static extern int CommissionCheck(byte[] machine_path, byte[] clinic_path, ref Error error);
+        internal static void CommissionCheck(byte[] machine_path, byte[] clinic_path)
+        { var error = new Error(); Check(CommissionCheck(machine_path, clinic_path, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_commission", CallingConvention = Convention)]
+        internal static extern int Commission(int[] passes, byte[] machine_path, byte[] clinic_path, EngineHandle engine, ref CommissionOptions options, ref Error error);
+        internal static void Commission(int[] passes, byte[] machine_path, byte[] clinic_path, EngineHandle engine, ref CommissionOptions options)
+        { var error = new Error(); Check(Commission(passes, machine_path, clinic_path, engine, ref options, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_convert_options_init", CallingConvention = Convention)]
+        internal static extern void ConvertOptionsInit(ref ConvertOptions options, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_convert", CallingConvention = Convention)]
+        internal static extern int Convert(byte[] notes, ulong capacity, byte[] from_path, byte[] to_path, ref ConvertOptions options, ref Error error);
+        internal static void Convert(byte[] notes, ulong capacity, byte[] from_path, byte[] to_path, ref ConvertOptions options)
+        { var error = new Error(); Check(Convert(notes, capacity, from_path, to_path, ref options, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_grid_init", CallingConvention = Convention)]
+        internal static extern void DoseGridInit(ref DoseGrid grid, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_read", CallingConvention = Convention)]
+        internal static extern int DoseRead(out DoseHandle dose, byte[] path, ref Error error);
+        internal static void DoseRead(out DoseHandle dose, byte[] path)
+        { var error = new Error(); Check(DoseRead(out dose, path, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_create", CallingConvention = Convention)]
+        internal static extern int DoseCreate(out DoseHandle dose, ref DoseGrid grid, ref Error error);
+        internal static void DoseCreate(out DoseHandle dose, ref DoseGrid grid)
+        { var error = new Error(); Check(DoseCreate(out dose, ref grid, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_describe", CallingConvention = Convention)]
+        internal static extern int DoseDescribe(ref DoseGrid grid, DoseHandle dose, ref Error error);
+        internal static void DoseDescribe(ref DoseGrid grid, DoseHandle dose)
+        { var error = new Error(); Check(DoseDescribe(ref grid, dose, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_save", CallingConvention = Convention)]
+        internal static extern int DoseSave(byte[] path, DoseHandle dose, byte[] template_path, uint bits, ref Error error);
+        internal static void DoseSave(byte[] path, DoseHandle dose, byte[] template_path, uint bits)
+        { var error = new Error(); Check(DoseSave(path, dose, template_path, bits, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_gamma_options_init", CallingConvention = Convention)]
+        internal static extern void GammaOptionsInit(ref GammaOptions options, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_comparison_init", CallingConvention = Convention)]
+        internal static extern void ComparisonInit(ref Comparison comparison, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_compare", CallingConvention = Convention)]
+        internal static extern int DoseCompare(ref Comparison comparison, out DoseHandle gamma, DoseHandle reference, DoseHandle evaluated, ref GammaOptions options, ref Error error);
+        internal static void DoseCompare(ref Comparison comparison, out DoseHandle gamma, DoseHandle reference, DoseHandle evaluated, ref GammaOptions options)
+        { var error = new Error(); Check(DoseCompare(ref comparison, out gamma, reference, evaluated, ref options, ref error), error.message); }
 
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_job_file_read", CallingConvention = Convention)]
         internal static extern int JobFileRead(out JobFileHandle file, byte[] path, ref Error error);
@@ -75,8 +308,19 @@ namespace Bitdose
         internal static void JobFileMaterial(ref Material material, JobFileHandle file, uint index)
         { var error = new Error(); Check(JobFileMaterial(ref material, file, index, ref error), error.message); }
 
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_job_file_dose_unit", CallingConvention = Convention)]
+        internal static extern byte* JobFileDoseUnit(JobFileHandle file);
+
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_job_file_note", CallingConvention = Convention)]
         internal static extern byte* JobFileNote(JobFileHandle file, uint index);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_generic_machine", CallingConvention = Convention)]
+        internal static extern byte* GenericMachine(uint index);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_machine_write", CallingConvention = Convention)]
+        internal static extern int MachineWrite(byte[] path, byte[] machine, ref Error error);
+        internal static void MachineWrite(byte[] path, byte[] machine)
+        { var error = new Error(); Check(MachineWrite(path, machine, ref error), error.message); }
 
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_dose_check_path", CallingConvention = Convention)]
         internal static extern int DoseCheckPath(byte[] path, JobFileHandle file, ref Error error);
@@ -107,6 +351,74 @@ namespace Bitdose
         internal static extern int PartAdd(MergeHandle merge, byte[] path, ref Error error);
         internal static void PartAdd(MergeHandle merge, byte[] path)
         { var error = new Error(); Check(PartAdd(merge, path, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_plot_options_init", CallingConvention = Convention)]
+        internal static extern void PlotOptionsInit(ref PlotOptions options, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_plot_create", CallingConvention = Convention)]
+        internal static extern int PlotCreate(out PlotHandle plot, ref PlotOptions options, ref Error error);
+        internal static void PlotCreate(out PlotHandle plot, ref PlotOptions options)
+        { var error = new Error(); Check(PlotCreate(out plot, ref options, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_plot_add", CallingConvention = Convention)]
+        internal static extern int PlotAdd(PlotHandle plot, DoseHandle dose, byte[] label, ref Error error);
+        internal static void PlotAdd(PlotHandle plot, DoseHandle dose, byte[] label)
+        { var error = new Error(); Check(PlotAdd(plot, dose, label, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_plot_write", CallingConvention = Convention)]
+        internal static extern int PlotWrite(byte[] path, PlotHandle plot, ref Error error);
+        internal static void PlotWrite(byte[] path, PlotHandle plot)
+        { var error = new Error(); Check(PlotWrite(path, plot, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_create", CallingConvention = Convention)]
+        internal static extern int QaCreate(out QaHandle qa, ref Error error);
+        internal static void QaCreate(out QaHandle qa)
+        { var error = new Error(); Check(QaCreate(out qa, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_set", CallingConvention = Convention)]
+        internal static extern int QaSet(QaHandle qa, byte[] key, byte[] value, ref Error error);
+        internal static void QaSet(QaHandle qa, byte[] key, byte[] value)
+        { var error = new Error(); Check(QaSet(qa, key, value, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_read", CallingConvention = Convention)]
+        internal static extern int QaRead(QaHandle qa, byte[] folder, byte[] machine, byte[] out_folder, ref Error error);
+        internal static void QaRead(QaHandle qa, byte[] folder, byte[] machine, byte[] out_folder)
+        { var error = new Error(); Check(QaRead(qa, folder, machine, out_folder, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_run", CallingConvention = Convention)]
+        internal static extern int QaRun(QaHandle qa, EngineHandle engine, ref RunOptions options, ref Error error);
+        internal static void QaRun(QaHandle qa, EngineHandle engine, ref RunOptions options)
+        { var error = new Error(); Check(QaRun(qa, engine, ref options, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_cancel", CallingConvention = Convention)]
+        internal static extern void QaCancel(QaHandle qa);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_warning", CallingConvention = Convention)]
+        internal static extern byte* QaWarning(QaHandle qa, uint index);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_summary_init", CallingConvention = Convention)]
+        internal static extern void QaSummaryInit(ref QaSummary summary, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_get_summary", CallingConvention = Convention)]
+        internal static extern int QaGetSummary(ref QaSummary summary, QaHandle qa, ref Error error);
+        internal static void QaGetSummary(ref QaSummary summary, QaHandle qa)
+        { var error = new Error(); Check(QaGetSummary(ref summary, qa, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_check_init", CallingConvention = Convention)]
+        internal static extern void QaCheckInit(ref QaCheck check, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_get_check", CallingConvention = Convention)]
+        internal static extern int QaGetCheck(ref QaCheck check, QaHandle qa, uint index, ref Error error);
+        internal static void QaGetCheck(ref QaCheck check, QaHandle qa, uint index)
+        { var error = new Error(); Check(QaGetCheck(ref check, qa, index, ref error), error.message); }
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_dvh_init", CallingConvention = Convention)]
+        internal static extern void QaDvhInit(ref QaDvh dvh, ulong size);
+
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_qa_get_dvh", CallingConvention = Convention)]
+        internal static extern int QaGetDvh(ref QaDvh dvh, QaHandle qa, uint index, int planned, ref Error error);
+        internal static void QaGetDvh(ref QaDvh dvh, QaHandle qa, uint index, int planned)
+        { var error = new Error(); Check(QaGetDvh(ref dvh, qa, index, planned, ref error), error.message); }
 
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_record_read", CallingConvention = Convention)]
         internal static extern int RecordRead(out RecordHandle record, byte[] path, ref Error error);

@@ -37,6 +37,13 @@ namespace Bitdose
             protected override void Free(IntPtr pointer) => Release(pointer);
         }
 
+        internal sealed class HeadHandle : Handle
+        {
+            [DllImport("libbitdose", EntryPoint = "bitdose_head_free", CallingConvention = Convention)]
+            private static extern void Release(IntPtr pointer);
+            protected override void Free(IntPtr pointer) => Release(pointer);
+        }
+
         internal sealed class ResultHandle : Handle
         {
             [DllImport("libbitdose", EntryPoint = "bitdose_result_free", CallingConvention = Convention)]
@@ -60,6 +67,12 @@ namespace Bitdose
 
         [UnmanagedFunctionPointer(Convention)]
         internal delegate void LogCallback(byte* line, IntPtr payload);
+
+        [UnmanagedFunctionPointer(Convention)]
+        internal delegate int ReadCallback(ulong first, ulong count, int* particles, float* energies_mev, float* positions_mm, float* directions, float* weights, IntPtr payload, Error* error);
+
+        [UnmanagedFunctionPointer(Convention)]
+        internal delegate void ReleaseCallback(IntPtr payload);
 
         [UnmanagedFunctionPointer(Convention)]
         internal delegate void ProgressCallback(Progress* progress, IntPtr payload);
@@ -145,6 +158,124 @@ namespace Bitdose
         }
 
         [StructLayout(LayoutKind.Sequential)]
+        internal struct Emission
+        {
+            public ulong size;
+            public double weight;
+            public double energy_mev;
+            public double energy_sigma_mev;
+            public ulong bin_count;
+            public double* edges_mev;
+            public double* weights;
+            public int particle;
+            public int reserved;
+            public static Emission Initial() { var value = new Emission(); EmissionInit(ref value, (ulong)sizeof(Emission)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Beam
+        {
+            public ulong size;
+            public fixed double centre_mm[3];
+            public fixed double x_axis[3];
+            public fixed double y_axis[3];
+            public fixed double field_mm[2];
+            public double source_distance_mm;
+            public fixed double direction[3];
+            public fixed double spot_sigma_mm[2];
+            public static Beam Initial() { var value = new Beam(); BeamInit(ref value, (ulong)sizeof(Beam)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Volume
+        {
+            public ulong size;
+            public fixed double min_mm[3];
+            public fixed double max_mm[3];
+            public int by_mass;
+            public int reserved;
+            public static Volume Initial() { var value = new Volume(); VolumeInit(ref value, (ulong)sizeof(Volume)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Particles
+        {
+            public ulong size;
+            public double weight;
+            public ulong count;
+            public ulong original_histories;
+            public int* particles;
+            public float* energies_mev;
+            public float* positions_mm;
+            public float* directions;
+            public float* weights;
+            public static Particles Initial() { var value = new Particles(); ParticlesInit(ref value, (ulong)sizeof(Particles)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Stream
+        {
+            public ulong size;
+            public double weight;
+            public ulong count;
+            public double original_histories;
+            public ulong page_particles;
+            public IntPtr read;
+            public IntPtr release;
+            public IntPtr payload;
+            public static Stream Initial() { var value = new Stream(); StreamInit(ref value, (ulong)sizeof(Stream)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Emitter
+        {
+            public ulong size;
+            public double distance_mm;
+            public fixed double sigma_mm[2];
+            public double fluence_per_mm2_mu;
+            public double aperture_transmission;
+            public ulong radius_count;
+            public double* radii_mm;
+            public double* relative_fluences;
+            public double* energy_scales;
+            public static Emitter Initial() { var value = new Emitter(); EmitterInit(ref value, (ulong)sizeof(Emitter)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Leaves
+        {
+            public ulong size;
+            public ulong pair_count;
+            public double* boundaries_mm;
+            public double distance_mm;
+            public double height_mm;
+            public double density_g_cm3;
+            public double tip_radius_mm;
+            public double tip_offset_mm;
+            public double side_mm;
+            public double side_share;
+            public static Leaves Initial() { var value = new Leaves(); LeavesInit(ref value, (ulong)sizeof(Leaves)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Delivery
+        {
+            public ulong size;
+            public byte* patient_position;
+            public ulong point_count;
+            public double* monitor_units;
+            public double* isocentres_mm;
+            public double* angles_deg;
+            public double* jaws_mm;
+            public double* leaves_mm;
+            public ulong leaves_per_point;
+            public ulong aperture_point_count;
+            public double* aperture_mm;
+            public double aperture_distance_mm;
+            public static Delivery Initial() { var value = new Delivery(); DeliveryInit(ref value, (ulong)sizeof(Delivery)); return value; }
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
         internal struct Summary
         {
             public ulong size;
@@ -211,61 +342,6 @@ namespace Bitdose
             public int use_every_device;
             public int reserved;
             public static RunOptions Initial() { var value = new RunOptions(); RunOptionsInit(ref value, (ulong)sizeof(RunOptions)); return value; }
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Emission
-        {
-            public ulong size;
-            public double weight;
-            public double energy_mev;
-            public double energy_sigma_mev;
-            public ulong bin_count;
-            public double* edges_mev;
-            public double* weights;
-            public int particle;
-            public int reserved;
-            public static Emission Initial() { var value = new Emission(); EmissionInit(ref value, (ulong)sizeof(Emission)); return value; }
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Beam
-        {
-            public ulong size;
-            public fixed double centre_mm[3];
-            public fixed double x_axis[3];
-            public fixed double y_axis[3];
-            public fixed double field_mm[2];
-            public double source_distance_mm;
-            public fixed double direction[3];
-            public fixed double spot_sigma_mm[2];
-            public static Beam Initial() { var value = new Beam(); BeamInit(ref value, (ulong)sizeof(Beam)); return value; }
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Volume
-        {
-            public ulong size;
-            public fixed double min_mm[3];
-            public fixed double max_mm[3];
-            public int by_mass;
-            public int reserved;
-            public static Volume Initial() { var value = new Volume(); VolumeInit(ref value, (ulong)sizeof(Volume)); return value; }
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        internal struct Particles
-        {
-            public ulong size;
-            public double weight;
-            public ulong count;
-            public ulong original_histories;
-            public int* particles;
-            public float* energies_mev;
-            public float* positions_mm;
-            public float* directions;
-            public float* weights;
-            public static Particles Initial() { var value = new Particles(); ParticlesInit(ref value, (ulong)sizeof(Particles)); return value; }
         }
 
         [DllImport("libbitdose", EntryPoint = "bitdose_engine_options_init", CallingConvention = Convention)]
@@ -335,6 +411,80 @@ namespace Bitdose
         internal static extern int JobHash(byte[] hash, ulong capacity, JobHandle job, ref Error error);
         internal static void JobHash(byte[] hash, ulong capacity, JobHandle job)
         { var error = new Error(); Check(JobHash(hash, capacity, job, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_emission_init", CallingConvention = Convention)]
+        internal static extern void EmissionInit(ref Emission emission, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_beam_init", CallingConvention = Convention)]
+        internal static extern void BeamInit(ref Beam beam, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_beam_aim", CallingConvention = Convention)]
+        internal static extern int BeamAim(ref Beam beam, byte[] patient_position, double gantry_deg, double collimator_deg, double couch_deg, ref Error error);
+        internal static void BeamAim(ref Beam beam, byte[] patient_position, double gantry_deg, double collimator_deg, double couch_deg)
+        { var error = new Error(); Check(BeamAim(ref beam, patient_position, gantry_deg, collimator_deg, couch_deg, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_beam", CallingConvention = Convention)]
+        internal static extern int JobAddBeam(JobHandle job, ref Emission emission, ref Beam beam, ref Error error);
+        internal static void JobAddBeam(JobHandle job, ref Emission emission, ref Beam beam)
+        { var error = new Error(); Check(JobAddBeam(job, ref emission, ref beam, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_volume_init", CallingConvention = Convention)]
+        internal static extern void VolumeInit(ref Volume volume, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_volume", CallingConvention = Convention)]
+        internal static extern int JobAddVolume(JobHandle job, ref Emission emission, ref Volume volume, ref Error error);
+        internal static void JobAddVolume(JobHandle job, ref Emission emission, ref Volume volume)
+        { var error = new Error(); Check(JobAddVolume(job, ref emission, ref volume, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_particles_init", CallingConvention = Convention)]
+        internal static extern void ParticlesInit(ref Particles particles, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_particles", CallingConvention = Convention)]
+        internal static extern int JobAddParticles(JobHandle job, ref Particles particles, ref Error error);
+        internal static void JobAddParticles(JobHandle job, ref Particles particles)
+        { var error = new Error(); Check(JobAddParticles(job, ref particles, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_stream_init", CallingConvention = Convention)]
+        internal static extern void StreamInit(ref Stream stream, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_stream", CallingConvention = Convention)]
+        internal static extern int JobAddStream(JobHandle job, ref Stream stream, ref Error error);
+        internal static void JobAddStream(JobHandle job, ref Stream stream)
+        { var error = new Error(); Check(JobAddStream(job, ref stream, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_head_create", CallingConvention = Convention)]
+        internal static extern int HeadCreate(out HeadHandle head, double isocentre_mm, double x_jaw_mm, double y_jaw_mm, ref Error error);
+        internal static void HeadCreate(out HeadHandle head, double isocentre_mm, double x_jaw_mm, double y_jaw_mm)
+        { var error = new Error(); Check(HeadCreate(out head, isocentre_mm, x_jaw_mm, y_jaw_mm, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_emitter_init", CallingConvention = Convention)]
+        internal static extern void EmitterInit(ref Emitter emitter, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_head_add_emitter", CallingConvention = Convention)]
+        internal static extern int HeadAddEmitter(HeadHandle head, ref Emission emission, ref Emitter emitter, ref Error error);
+        internal static void HeadAddEmitter(HeadHandle head, ref Emission emission, ref Emitter emitter)
+        { var error = new Error(); Check(HeadAddEmitter(head, ref emission, ref emitter, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_leaves_init", CallingConvention = Convention)]
+        internal static extern void LeavesInit(ref Leaves leaves, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_head_add_leaves", CallingConvention = Convention)]
+        internal static extern int HeadAddLeaves(HeadHandle head, ref Leaves leaves, ref Error error);
+        internal static void HeadAddLeaves(HeadHandle head, ref Leaves leaves)
+        { var error = new Error(); Check(HeadAddLeaves(head, ref leaves, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_leaves_transmission", CallingConvention = Convention)]
+        internal static extern int LeavesTransmission(double[] shares, ref Leaves leaves, double isocentre_mm, double energy_mev, ulong count, double[] behind_tip_mm, ref Error error);
+        internal static void LeavesTransmission(double[] shares, ref Leaves leaves, double isocentre_mm, double energy_mev, ulong count, double[] behind_tip_mm)
+        { var error = new Error(); Check(LeavesTransmission(shares, ref leaves, isocentre_mm, energy_mev, count, behind_tip_mm, ref error), error.message); }
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_delivery_init", CallingConvention = Convention)]
+        internal static extern void DeliveryInit(ref Delivery delivery, ulong size);
+
+        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_delivery", CallingConvention = Convention)]
+        internal static extern int JobAddDelivery(JobHandle job, HeadHandle head, ref Delivery delivery, ref Error error);
+        internal static void JobAddDelivery(JobHandle job, HeadHandle head, ref Delivery delivery)
+        { var error = new Error(); Check(JobAddDelivery(job, head, ref delivery, ref error), error.message); }
 
         [DllImport("libbitdose", EntryPoint = "bitdose_summary_init", CallingConvention = Convention)]
         internal static extern void SummaryInit(ref Summary summary, ulong size);
@@ -410,38 +560,6 @@ namespace Bitdose
 
         [DllImport("libbitdose", EntryPoint = "bitdose_run_cancel", CallingConvention = Convention)]
         internal static extern void RunCancel(RunHandle run);
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_emission_init", CallingConvention = Convention)]
-        internal static extern void EmissionInit(ref Emission emission, ulong size);
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_beam_init", CallingConvention = Convention)]
-        internal static extern void BeamInit(ref Beam beam, ulong size);
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_beam_aim", CallingConvention = Convention)]
-        internal static extern int BeamAim(ref Beam beam, byte[] patient_position, double gantry_deg, double collimator_deg, double couch_deg, ref Error error);
-        internal static void BeamAim(ref Beam beam, byte[] patient_position, double gantry_deg, double collimator_deg, double couch_deg)
-        { var error = new Error(); Check(BeamAim(ref beam, patient_position, gantry_deg, collimator_deg, couch_deg, ref error), error.message); }
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_beam", CallingConvention = Convention)]
-        internal static extern int JobAddBeam(JobHandle job, ref Emission emission, ref Beam beam, ref Error error);
-        internal static void JobAddBeam(JobHandle job, ref Emission emission, ref Beam beam)
-        { var error = new Error(); Check(JobAddBeam(job, ref emission, ref beam, ref error), error.message); }
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_volume_init", CallingConvention = Convention)]
-        internal static extern void VolumeInit(ref Volume volume, ulong size);
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_volume", CallingConvention = Convention)]
-        internal static extern int JobAddVolume(JobHandle job, ref Emission emission, ref Volume volume, ref Error error);
-        internal static void JobAddVolume(JobHandle job, ref Emission emission, ref Volume volume)
-        { var error = new Error(); Check(JobAddVolume(job, ref emission, ref volume, ref error), error.message); }
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_particles_init", CallingConvention = Convention)]
-        internal static extern void ParticlesInit(ref Particles particles, ulong size);
-
-        [DllImport("libbitdose", EntryPoint = "bitdose_job_add_particles", CallingConvention = Convention)]
-        internal static extern int JobAddParticles(JobHandle job, ref Particles particles, ref Error error);
-        internal static void JobAddParticles(JobHandle job, ref Particles particles)
-        { var error = new Error(); Check(JobAddParticles(job, ref particles, ref error), error.message); }
 
         [DllImport("libbitdose", EntryPoint = "bitdose_version", CallingConvention = Convention)]
         internal static extern byte* Version();

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.Diagnostics;
 using System.Runtime.InteropServices;
 using System.Text;
 
@@ -9,6 +10,7 @@ namespace Bitdose
     internal static unsafe partial class Native
     {
         private const CallingConvention Convention = CallingConvention.Cdecl;
+        private static readonly char[] LineEnd = { '\n' };
 
         // The engine is loaded first, so that the clinic library finds it whatever its file is called.
         static Native() { _ = PhysicsVersion(); }
@@ -39,6 +41,14 @@ namespace Bitdose
             while (text[length] != 0) ++length;
             return Encoding.UTF8.GetString(text, length);
         }
+
+        internal static string[] Lines(byte* text) => Text(text).Split(LineEnd, StringSplitOptions.RemoveEmptyEntries);
+
+        internal static LogCallback Logger(Action<string> log) => (line, _) =>
+        {
+            try { log?.Invoke(Text(line)); }
+            catch (Exception failure) { Trace.TraceError(failure.ToString()); }
+        };
 
         /// <summary>Null passes: the library says whether an array may be left out.</summary>
         internal static T[] Sized<T>(T[] values, long count, string name)

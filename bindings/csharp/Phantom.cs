@@ -58,9 +58,11 @@ namespace Bitdose
         }
     }
 
-    /// <summary>Voxels along the coordinate axes, in vacuum. Arrays run x fastest, then y, then z.</summary>
-    public sealed unsafe class Grid
+    /// <summary>Voxels along the coordinate axes. Arrays run x fastest, then y, then z.</summary>
+    public abstract unsafe class Geometry
     {
+        internal Geometry() { }
+
         /// <summary>How many along x, y and z.</summary>
         public int[] Voxels { get; set; }
         public double[] VoxelMm { get; set; } = new double[3];
@@ -70,6 +72,35 @@ namespace Bitdose
         public double[] XEdgesMm { get; set; }
         public double[] YEdgesMm { get; set; }
         public double[] ZEdgesMm { get; set; }
+
+        internal long Count => (long)Along(0) * Along(1) * Along(2);
+        internal double[] CheckedXEdges => Native.Sized(XEdgesMm, Along(0) + 1L, nameof(XEdgesMm));
+        internal double[] CheckedYEdges => Native.Sized(YEdgesMm, Along(1) + 1L, nameof(YEdgesMm));
+        internal double[] CheckedZEdges => Native.Sized(ZEdgesMm, Along(2) + 1L, nameof(ZEdgesMm));
+
+        internal void Load(ulong* voxels, double* sides, double* corner, double* x, double* y, double* z)
+        {
+            Voxels = Native.Counts(voxels);
+            VoxelMm = Native.Copy<double>(sides, 3);
+            CornerMm = Native.Copy<double>(corner, 3);
+            XEdgesMm = Native.Copy<double>(x, voxels[0] + 1);
+            YEdgesMm = Native.Copy<double>(y, voxels[1] + 1);
+            ZEdgesMm = Native.Copy<double>(z, voxels[2] + 1);
+        }
+
+        internal void Store(ulong* voxels, double* sides, double* corner)
+        {
+            for (int axis = 0; axis < 3; ++axis) voxels[axis] = (ulong)Along(axis);
+            Native.Store(VoxelMm, sides, 3, nameof(VoxelMm));
+            Native.Store(CornerMm, corner, 3, nameof(CornerMm));
+        }
+
+        private int Along(int axis) => Native.Sized(Native.Required(Voxels, nameof(Voxels)), 3, nameof(Voxels))[axis];
+    }
+
+    /// <summary>A phantom, in vacuum.</summary>
+    public sealed unsafe class Grid : Geometry
+    {
         /// <summary>Each voxel's number from Job.AddMaterial. Null: all 0.</summary>
         public byte[] Materials { get; set; }
         /// <summary>Null: each material's own.</summary>
@@ -77,34 +108,21 @@ namespace Bitdose
 
         internal static Grid Read(Native.Grid raw)
         {
-            ulong count = raw.voxels[0] * raw.voxels[1] * raw.voxels[2];
-            return new Grid
-            {
-                Voxels = Native.Counts(raw.voxels),
-                VoxelMm = Native.Copy<double>(raw.voxel_mm, 3),
-                CornerMm = Native.Copy<double>(raw.corner_mm, 3),
-                XEdgesMm = Native.Copy<double>(raw.x_edges_mm, raw.voxels[0] + 1),
-                YEdgesMm = Native.Copy<double>(raw.y_edges_mm, raw.voxels[1] + 1),
-                ZEdgesMm = Native.Copy<double>(raw.z_edges_mm, raw.voxels[2] + 1),
-                Materials = Native.Copy<byte>(raw.materials, count),
-                DensitiesGCm3 = Native.Copy<float>(raw.densities_g_cm3, count),
-            };
+            var grid = new Grid();
+            grid.Load(raw.voxels, raw.voxel_mm, raw.corner_mm, raw.x_edges_mm, raw.y_edges_mm, raw.z_edges_mm);
+            grid.Materials = Native.Copy<byte>(raw.materials, (ulong)grid.Count);
+            grid.DensitiesGCm3 = Native.Copy<float>(raw.densities_g_cm3, (ulong)grid.Count);
+            return grid;
         }
 
         internal void SetIn(Native.JobHandle job)
         {
-            int[] voxels = Native.Sized(Native.Required(Voxels, nameof(Voxels)), 3, nameof(Voxels));
-            long count = (long)voxels[0] * voxels[1] * voxels[2];
-            fixed (double* x = Native.Sized(XEdgesMm, voxels[0] + 1L, nameof(XEdgesMm)))
-            fixed (double* y = Native.Sized(YEdgesMm, voxels[1] + 1L, nameof(YEdgesMm)))
-            fixed (double* z = Native.Sized(ZEdgesMm, voxels[2] + 1L, nameof(ZEdgesMm)))
-            fixed (byte* materials = Native.Sized(Materials, count, nameof(Materials)))
-            fixed (float* densities = Native.Sized(DensitiesGCm3, count, nameof(DensitiesGCm3)))
+            fixed (double* x = CheckedXEdges, y = CheckedYEdges, z = CheckedZEdges)
+            fixed (byte* materials = Native.Sized(Materials, Count, nameof(Materials)))
+            fixed (float* densities = Native.Sized(DensitiesGCm3, Count, nameof(DensitiesGCm3)))
             {
                 var raw = Native.Grid.Initial();
-                for (int axis = 0; axis < 3; ++axis) raw.voxels[axis] = (ulong)voxels[axis];
-                Native.Store(VoxelMm, raw.voxel_mm, 3, nameof(VoxelMm));
-                Native.Store(CornerMm, raw.corner_mm, 3, nameof(CornerMm));
+                Store(raw.voxels, raw.voxel_mm, raw.corner_mm);
                 raw.x_edges_mm = x;
                 raw.y_edges_mm = y;
                 raw.z_edges_mm = z;

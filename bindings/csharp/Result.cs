@@ -59,7 +59,7 @@ namespace Bitdose
         /// <summary>False for a snapshot, and for one part of several.</summary>
         public bool IsComplete => summary.complete != 0;
 
-        /// <summary>A new array of gray per history: x fastest, then y, then z.</summary>
+        /// <summary>A new array of gray per history, or of gray for deliveries: x fastest, then y, then z.</summary>
         public float[] DoseGy()
         {
             var values = new float[summary.voxel_count];

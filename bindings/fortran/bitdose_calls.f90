@@ -1,12 +1,13 @@
 ! Errors, text and arrays at the boundary with C.
 module bitdose_calls
-    use, intrinsic :: iso_c_binding, only: c_char, c_double, c_f_pointer, c_float, c_int8_t, c_int32_t, &
+    use, intrinsic :: iso_c_binding, only: c_associated, c_char, c_double, c_f_pointer, c_float, c_int8_t, c_int32_t, &
         c_loc, c_null_char, c_null_ptr, c_ptr, c_size_t
     use, intrinsic :: iso_fortran_env, only: error_unit
     use bitdose_raw, only: BITDOSE_BAD_INPUT, BITDOSE_OK, raw_error
     implicit none
     private
     public :: fail, refuse, require_shape, c_text, text_at, text_in, bytes_at, chars_at, doubles_at, floats_at, ints_at
+    public :: copy_doubles, copy_text
 
     !> The optional last argument of each call that can fail. Without it, a failure stops the program.
     type, public :: bitdose_error
@@ -72,6 +73,25 @@ contains
         call c_f_pointer(address, chars, [len(text)])
         text = text_in(chars)
     end function text_at
+
+    !> "" for NULL.
+    subroutine copy_text(address, text)
+        type(c_ptr), intent(in) :: address
+        character(len=:), allocatable, intent(out) :: text
+        text = ""
+        if (c_associated(address)) text = text_at(address)
+    end subroutine copy_text
+
+    !> Not allocated for NULL.
+    subroutine copy_doubles(address, count, values)
+        type(c_ptr), intent(in) :: address
+        integer, intent(in) :: count
+        real(c_double), allocatable, intent(out) :: values(:)
+        real(c_double), pointer :: source(:)
+        if (.not. c_associated(address)) return
+        call c_f_pointer(address, source, [count])
+        values = source
+    end subroutine copy_doubles
 
     ! Each gives the address of a contiguous target, or NULL for one that is not allocated.
 

@@ -5,6 +5,136 @@ module bitdose_clinic_raw
     implicit none
     public
 
+    integer(c_int32_t), parameter :: BITDOSE_UNIT_UNKNOWN = 0
+    integer(c_int32_t), parameter :: BITDOSE_UNIT_GRAY = 1
+    integer(c_int32_t), parameter :: BITDOSE_UNIT_GRAY_PER_HISTORY = 2
+    integer(c_int32_t), parameter :: BITDOSE_UNIT_RELATIVE = 3
+    integer(c_int32_t), parameter :: BITDOSE_PLOT_SLICE = 0
+    integer(c_int32_t), parameter :: BITDOSE_PLOT_DEPTH_DOSE = 1
+    integer(c_int32_t), parameter :: BITDOSE_PLOT_PROFILE = 2
+    integer(c_int32_t), parameter :: BITDOSE_AXIS_USUAL = 0
+    integer(c_int32_t), parameter :: BITDOSE_AXIS_X = 1
+    integer(c_int32_t), parameter :: BITDOSE_AXIS_Y = 2
+    integer(c_int32_t), parameter :: BITDOSE_AXIS_Z = 3
+    integer(c_int32_t), parameter :: BITDOSE_QA_NOT_COMPARED = 0
+    integer(c_int32_t), parameter :: BITDOSE_QA_PASS = 1
+    integer(c_int32_t), parameter :: BITDOSE_QA_FAIL = 2
+
+    type, bind(c) :: raw_commission_options
+        integer(c_int64_t) :: size
+        integer(c_int64_t) :: seed
+        real(c_double) :: effort
+        real(c_double) :: audit_share
+        integer(c_int32_t) :: use_every_device
+        integer(c_int32_t) :: threads
+        type(c_funptr) :: log
+        type(c_ptr) :: log_payload
+    end type raw_commission_options
+
+    type, bind(c) :: raw_convert_options
+        integer(c_int64_t) :: size
+        type(c_ptr) :: values
+        type(c_ptr) :: template_path
+        type(c_ptr) :: particle
+        real(c_double) :: plane_mm
+        integer(c_int32_t) :: bin_count
+        integer(c_int32_t) :: has_plane
+    end type raw_convert_options
+
+    type, bind(c) :: raw_dose_grid
+        integer(c_int64_t) :: size
+        integer(c_int64_t) :: voxels(3)
+        real(c_double) :: corner_mm(3)
+        real(c_double) :: voxel_mm(3)
+        type(c_ptr) :: x_edges_mm
+        type(c_ptr) :: y_edges_mm
+        type(c_ptr) :: z_edges_mm
+        type(c_ptr) :: values
+        type(c_ptr) :: sigmas
+        type(c_ptr) :: frame_of_reference
+        integer(c_int32_t) :: unit
+        integer(c_int32_t) :: reserved
+    end type raw_dose_grid
+
+    type, bind(c) :: raw_gamma_options
+        integer(c_int64_t) :: size
+        real(c_double) :: dose_percent
+        real(c_double) :: distance_mm
+        real(c_double) :: threshold_percent
+        real(c_double) :: normalisation
+        real(c_double) :: max_gamma
+        type(c_ptr) :: mask
+        integer(c_int32_t) :: local
+        integer(c_int32_t) :: force
+        integer(c_int32_t) :: threads
+        integer(c_int32_t) :: reserved
+    end type raw_gamma_options
+
+    type, bind(c) :: raw_comparison
+        integer(c_int64_t) :: size
+        integer(c_int64_t) :: points
+        integer(c_int64_t) :: passed
+        integer(c_int64_t) :: points_outside
+        real(c_double) :: pass_percent
+        real(c_double) :: mean_gamma
+        real(c_double) :: max_gamma
+        real(c_double) :: normalisation
+        real(c_double) :: mean_difference_percent
+        real(c_double) :: rms_difference_percent
+        real(c_double) :: largest_difference_percent
+        real(c_double) :: largest_difference_at_mm(3)
+        real(c_double) :: high_dose_difference_percent
+        character(kind=c_char) :: warnings(1024)
+    end type raw_comparison
+
+    type, bind(c) :: raw_plot_options
+        integer(c_int64_t) :: size
+        integer(c_int32_t) :: kind
+        integer(c_int32_t) :: axis
+        real(c_double) :: point_mm(3)
+        type(c_ptr) :: ct_folder
+        integer(c_int32_t) :: relative
+        integer(c_int32_t) :: reserved
+    end type raw_plot_options
+
+    type, bind(c) :: raw_qa_summary
+        integer(c_int64_t) :: size
+        integer(c_int64_t) :: histories
+        real(c_double) :: uncertainty_percent
+        real(c_double) :: elapsed_s
+        integer(c_int32_t) :: verdict
+        integer(c_int32_t) :: fractions
+        integer(c_int32_t) :: check_count
+        integer(c_int32_t) :: structure_count
+    end type raw_qa_summary
+
+    type, bind(c) :: raw_qa_check
+        integer(c_int64_t) :: size
+        type(c_ptr) :: name
+        real(c_double) :: value_percent
+        real(c_double) :: limit_percent
+        integer(c_int32_t) :: is_gamma
+        integer(c_int32_t) :: passes
+    end type raw_qa_check
+
+    type, bind(c) :: raw_qa_dvh
+        integer(c_int64_t) :: size
+        type(c_ptr) :: name
+        type(c_ptr) :: kind
+        real(c_double) :: volume_cm3
+        real(c_double) :: covered_percent
+        real(c_double) :: mean_gy
+        real(c_double) :: min_gy
+        real(c_double) :: max_gy
+        real(c_double) :: d98_gy
+        real(c_double) :: d95_gy
+        real(c_double) :: d50_gy
+        real(c_double) :: d2_gy
+        real(c_double) :: bin_gy
+        integer(c_int64_t) :: bin_count
+        type(c_ptr) :: volume_percent
+    end type raw_qa_dvh
+
     interface
         function raw_checkpoint_file_open(checkpoint, path, error) bind(c, name="bitdose_checkpoint_file_open")
             import
@@ -41,6 +171,118 @@ module bitdose_clinic_raw
             type(raw_error), intent(inout) :: error
             integer(c_int32_t) :: raw_checkpoint_file_remove
         end function raw_checkpoint_file_remove
+        subroutine raw_commission_options_init(options, size) bind(c, name="bitdose_commission_options_init")
+            import
+            implicit none
+            type(raw_commission_options), intent(inout) :: options
+            integer(c_int64_t), value :: size
+        end subroutine raw_commission_options_init
+        function raw_commission_check(machine_path, clinic_path, error) bind(c, name="bitdose_commission_check")
+            import
+            implicit none
+            character(kind=c_char), intent(in) :: machine_path(*)
+            character(kind=c_char), intent(in) :: clinic_path(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_commission_check
+        end function raw_commission_check
+        function raw_commission(passes, machine_path, clinic_path, engine, options, error) bind(c, &
+                name="bitdose_commission")
+            import
+            implicit none
+            integer(c_int32_t), intent(inout) :: passes
+            character(kind=c_char), intent(in) :: machine_path(*)
+            character(kind=c_char), intent(in) :: clinic_path(*)
+            type(c_ptr), value :: engine
+            type(raw_commission_options), intent(in) :: options
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_commission
+        end function raw_commission
+        subroutine raw_convert_options_init(options, size) bind(c, name="bitdose_convert_options_init")
+            import
+            implicit none
+            type(raw_convert_options), intent(inout) :: options
+            integer(c_int64_t), value :: size
+        end subroutine raw_convert_options_init
+        function raw_convert(notes, capacity, from_path, to_path, options, error) bind(c, name="bitdose_convert")
+            import
+            implicit none
+            character(kind=c_char), intent(inout) :: notes(*)
+            integer(c_int64_t), value :: capacity
+            character(kind=c_char), intent(in) :: from_path(*)
+            character(kind=c_char), intent(in) :: to_path(*)
+            type(raw_convert_options), intent(in) :: options
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_convert
+        end function raw_convert
+        subroutine raw_dose_grid_init(grid, size) bind(c, name="bitdose_dose_grid_init")
+            import
+            implicit none
+            type(raw_dose_grid), intent(inout) :: grid
+            integer(c_int64_t), value :: size
+        end subroutine raw_dose_grid_init
+        function raw_dose_read(dose, path, error) bind(c, name="bitdose_dose_read")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: dose
+            character(kind=c_char), intent(in) :: path(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_dose_read
+        end function raw_dose_read
+        function raw_dose_create(dose, grid, error) bind(c, name="bitdose_dose_create")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: dose
+            type(raw_dose_grid), intent(in) :: grid
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_dose_create
+        end function raw_dose_create
+        subroutine raw_dose_free(dose) bind(c, name="bitdose_dose_free")
+            import
+            implicit none
+            type(c_ptr), value :: dose
+        end subroutine raw_dose_free
+        function raw_dose_describe(grid, dose, error) bind(c, name="bitdose_dose_describe")
+            import
+            implicit none
+            type(raw_dose_grid), intent(inout) :: grid
+            type(c_ptr), value :: dose
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_dose_describe
+        end function raw_dose_describe
+        function raw_dose_save(path, dose, template_path, bits, error) bind(c, name="bitdose_dose_save")
+            import
+            implicit none
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_ptr), value :: dose
+            type(c_ptr), value :: template_path
+            integer(c_int32_t), value :: bits
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_dose_save
+        end function raw_dose_save
+        subroutine raw_gamma_options_init(options, size) bind(c, name="bitdose_gamma_options_init")
+            import
+            implicit none
+            type(raw_gamma_options), intent(inout) :: options
+            integer(c_int64_t), value :: size
+        end subroutine raw_gamma_options_init
+        subroutine raw_comparison_init(comparison, size) bind(c, name="bitdose_comparison_init")
+            import
+            implicit none
+            type(raw_comparison), intent(inout) :: comparison
+            integer(c_int64_t), value :: size
+        end subroutine raw_comparison_init
+        function raw_dose_compare(comparison, gamma, reference, evaluated, options, error) bind(c, &
+                name="bitdose_dose_compare")
+            import
+            implicit none
+            type(raw_comparison), intent(inout) :: comparison
+            type(c_ptr), intent(out) :: gamma
+            type(c_ptr), value :: reference
+            type(c_ptr), value :: evaluated
+            type(raw_gamma_options), intent(in) :: options
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_dose_compare
+        end function raw_dose_compare
         function raw_job_file_read(file, path, error) bind(c, name="bitdose_job_file_read")
             import
             implicit none
@@ -94,6 +336,12 @@ module bitdose_clinic_raw
             type(raw_error), intent(inout) :: error
             integer(c_int32_t) :: raw_job_file_material
         end function raw_job_file_material
+        function raw_job_file_dose_unit(file) bind(c, name="bitdose_job_file_dose_unit")
+            import
+            implicit none
+            type(c_ptr), value :: file
+            type(c_ptr) :: raw_job_file_dose_unit
+        end function raw_job_file_dose_unit
         function raw_job_file_note(file, index) bind(c, name="bitdose_job_file_note")
             import
             implicit none
@@ -101,6 +349,20 @@ module bitdose_clinic_raw
             integer(c_int32_t), value :: index
             type(c_ptr) :: raw_job_file_note
         end function raw_job_file_note
+        function raw_generic_machine(index) bind(c, name="bitdose_generic_machine")
+            import
+            implicit none
+            integer(c_int32_t), value :: index
+            type(c_ptr) :: raw_generic_machine
+        end function raw_generic_machine
+        function raw_machine_write(path, machine, error) bind(c, name="bitdose_machine_write")
+            import
+            implicit none
+            character(kind=c_char), intent(in) :: path(*)
+            character(kind=c_char), intent(in) :: machine(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_machine_write
+        end function raw_machine_write
         function raw_dose_check_path(path, file, error) bind(c, name="bitdose_dose_check_path")
             import
             implicit none
@@ -151,6 +413,139 @@ module bitdose_clinic_raw
             type(raw_error), intent(inout) :: error
             integer(c_int32_t) :: raw_part_add
         end function raw_part_add
+        subroutine raw_plot_options_init(options, size) bind(c, name="bitdose_plot_options_init")
+            import
+            implicit none
+            type(raw_plot_options), intent(inout) :: options
+            integer(c_int64_t), value :: size
+        end subroutine raw_plot_options_init
+        function raw_plot_create(plot, options, error) bind(c, name="bitdose_plot_create")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: plot
+            type(raw_plot_options), intent(in) :: options
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_plot_create
+        end function raw_plot_create
+        subroutine raw_plot_free(plot) bind(c, name="bitdose_plot_free")
+            import
+            implicit none
+            type(c_ptr), value :: plot
+        end subroutine raw_plot_free
+        function raw_plot_add(plot, dose, label, error) bind(c, name="bitdose_plot_add")
+            import
+            implicit none
+            type(c_ptr), value :: plot
+            type(c_ptr), value :: dose
+            character(kind=c_char), intent(in) :: label(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_plot_add
+        end function raw_plot_add
+        function raw_plot_write(path, plot, error) bind(c, name="bitdose_plot_write")
+            import
+            implicit none
+            character(kind=c_char), intent(in) :: path(*)
+            type(c_ptr), value :: plot
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_plot_write
+        end function raw_plot_write
+        function raw_qa_create(qa, error) bind(c, name="bitdose_qa_create")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: qa
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_create
+        end function raw_qa_create
+        subroutine raw_qa_free(qa) bind(c, name="bitdose_qa_free")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+        end subroutine raw_qa_free
+        function raw_qa_set(qa, key, value, error) bind(c, name="bitdose_qa_set")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+            character(kind=c_char), intent(in) :: key(*)
+            character(kind=c_char), intent(in) :: value(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_set
+        end function raw_qa_set
+        function raw_qa_read(qa, folder, machine, out_folder, error) bind(c, name="bitdose_qa_read")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+            character(kind=c_char), intent(in) :: folder(*)
+            character(kind=c_char), intent(in) :: machine(*)
+            character(kind=c_char), intent(in) :: out_folder(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_read
+        end function raw_qa_read
+        function raw_qa_run(qa, engine, options, error) bind(c, name="bitdose_qa_run")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+            type(c_ptr), value :: engine
+            type(raw_run_options), intent(in) :: options
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_run
+        end function raw_qa_run
+        subroutine raw_qa_cancel(qa) bind(c, name="bitdose_qa_cancel")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+        end subroutine raw_qa_cancel
+        function raw_qa_warning(qa, index) bind(c, name="bitdose_qa_warning")
+            import
+            implicit none
+            type(c_ptr), value :: qa
+            integer(c_int32_t), value :: index
+            type(c_ptr) :: raw_qa_warning
+        end function raw_qa_warning
+        subroutine raw_qa_summary_init(summary, size) bind(c, name="bitdose_qa_summary_init")
+            import
+            implicit none
+            type(raw_qa_summary), intent(inout) :: summary
+            integer(c_int64_t), value :: size
+        end subroutine raw_qa_summary_init
+        function raw_qa_get_summary(summary, qa, error) bind(c, name="bitdose_qa_get_summary")
+            import
+            implicit none
+            type(raw_qa_summary), intent(inout) :: summary
+            type(c_ptr), value :: qa
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_get_summary
+        end function raw_qa_get_summary
+        subroutine raw_qa_check_init(check, size) bind(c, name="bitdose_qa_check_init")
+            import
+            implicit none
+            type(raw_qa_check), intent(inout) :: check
+            integer(c_int64_t), value :: size
+        end subroutine raw_qa_check_init
+        function raw_qa_get_check(check, qa, index, error) bind(c, name="bitdose_qa_get_check")
+            import
+            implicit none
+            type(raw_qa_check), intent(inout) :: check
+            type(c_ptr), value :: qa
+            integer(c_int32_t), value :: index
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_get_check
+        end function raw_qa_get_check
+        subroutine raw_qa_dvh_init(dvh, size) bind(c, name="bitdose_qa_dvh_init")
+            import
+            implicit none
+            type(raw_qa_dvh), intent(inout) :: dvh
+            integer(c_int64_t), value :: size
+        end subroutine raw_qa_dvh_init
+        function raw_qa_get_dvh(dvh, qa, index, planned, error) bind(c, name="bitdose_qa_get_dvh")
+            import
+            implicit none
+            type(raw_qa_dvh), intent(inout) :: dvh
+            type(c_ptr), value :: qa
+            integer(c_int32_t), value :: index
+            integer(c_int32_t), value :: planned
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_qa_get_dvh
+        end function raw_qa_get_dvh
         function raw_record_read(record, path, error) bind(c, name="bitdose_record_read")
             import
             implicit none

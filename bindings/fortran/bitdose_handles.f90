@@ -37,6 +37,7 @@ module bitdose_handles
         procedure(bitdose_progress_procedure), pointer, nopass :: progress => null()
         procedure(bitdose_checkpoint_procedure), pointer, nopass :: checkpoint => null()
         type(c_ptr) :: run = c_null_ptr
+        procedure(raw_run_cancel), pointer, nopass :: cancel_run => null()
         logical :: cancel = .false.
     end type callback_set
 
@@ -95,7 +96,7 @@ contains
         type(callback_set), pointer :: callbacks
         call c_f_pointer(payload, callbacks)
         if (.not. callbacks%cancel) call callbacks%progress(progress, callbacks%cancel)
-        if (callbacks%cancel) call raw_run_cancel(callbacks%run)
+        if (callbacks%cancel) call callbacks%cancel_run(callbacks%run)
     end subroutine on_progress
 
     recursive function on_checkpoint(bytes, byte_count, payload) bind(c, name="bitdose_fortran_on_checkpoint")

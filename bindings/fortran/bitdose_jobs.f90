@@ -3,9 +3,11 @@ module bitdose_jobs
     use, intrinsic :: iso_c_binding
     use bitdose_calls
     use bitdose_handles, only: bitdose_handle
+    use bitdose_linac, only: add_delivery_to, bitdose_delivery, bitdose_head
     use bitdose_phantom
     use bitdose_raw
     use bitdose_sources
+    use bitdose_streams, only: add_stream_to, bitdose_stream
     implicit none
     private
 
@@ -39,6 +41,8 @@ module bitdose_jobs
         procedure :: add_beam
         procedure :: add_volume
         procedure :: add_particles
+        procedure :: add_stream
+        procedure :: add_delivery
     end type bitdose_job
 
 contains
@@ -144,5 +148,22 @@ contains
         type(bitdose_error), intent(out), optional :: error
         call add_particles_to(self%raw, particles, error)
     end subroutine add_particles
+
+    !> Reads all the particles once. The job keeps a copy of `stream`.
+    subroutine add_stream(self, stream, error)
+        class(bitdose_job), intent(inout) :: self
+        class(bitdose_stream), intent(in) :: stream
+        type(bitdose_error), intent(out), optional :: error
+        call add_stream_to(self%raw, stream, error)
+    end subroutine add_stream
+
+    !> The dose is then in gray for all the monitor units, and the job can hold no other kind of source.
+    subroutine add_delivery(self, head, delivery, error)
+        class(bitdose_job), intent(inout) :: self
+        type(bitdose_head), intent(in) :: head
+        type(bitdose_delivery), intent(in) :: delivery
+        type(bitdose_error), intent(out), optional :: error
+        call add_delivery_to(self%raw, head, delivery, error)
+    end subroutine add_delivery
 
 end module bitdose_jobs

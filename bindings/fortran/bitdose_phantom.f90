@@ -6,6 +6,7 @@ module bitdose_phantom
     implicit none
     private
     public :: bitdose_material_named, bitdose_built_in_materials, add_material_to, set_grid_in, material_of, grid_of
+    public :: copy_edges, require_edges
 
     type, public :: bitdose_material
         character(len=:), allocatable :: name
@@ -15,13 +16,17 @@ module bitdose_phantom
         real(c_double), allocatable :: mass_fractions(:)
     end type bitdose_material
 
-    !> Voxels along the coordinate axes, in vacuum. Arrays are indexed (x, y, z), and may be left unallocated.
-    type, public :: bitdose_grid
+    !> Voxels along the coordinate axes. Arrays are indexed (x, y, z), and may be left unallocated.
+    type, public :: bitdose_geometry
         integer :: voxels(3) = 0
         real(c_double) :: voxel_mm(3) = 0
         real(c_double) :: corner_mm(3) = 0  !< the lowest x, y and z of the first voxel
         !> For uneven voxels: the rising faces, in place of that axis's voxel_mm and corner_mm.
         real(c_double), allocatable :: x_edges_mm(:), y_edges_mm(:), z_edges_mm(:)
+    end type bitdose_geometry
+
+    !> A phantom, in vacuum.
+    type, public, extends(bitdose_geometry) :: bitdose_grid
         integer, allocatable :: materials(:, :, :)              !< numbers from add_material; else all 0
         real(c_float), allocatable :: densities_g_cm3(:, :, :)  !< else each material's own
     end type bitdose_grid
@@ -98,15 +103,24 @@ contains
         if (present(number)) number = added
     end subroutine add_material_to
 
-    subroutine copy_doubles(address, count, values)
-        type(c_ptr), intent(in) :: address
-        integer, intent(in) :: count
-        real(c_double), allocatable, intent(out) :: values(:)
-        real(c_double), pointer :: source(:)
-        if (.not. c_associated(address)) return
-        call c_f_pointer(address, source, [count])
-        values = source
-    end subroutine copy_doubles
+    !> Set the grid's voxels first.
+    subroutine copy_edges(x, y, z, grid)
+        type(c_ptr), intent(in) :: x, y, z
+        class(bitdose_geometry), intent(inout) :: grid
+        call copy_doubles(x, grid%voxels(1) + 1, grid%x_edges_mm)
+        call copy_doubles(y, grid%voxels(2) + 1, grid%y_edges_mm)
+        call copy_doubles(z, grid%voxels(3) + 1, grid%z_edges_mm)
+    end subroutine copy_edges
+
+    subroutine require_edges(grid, refusal)
+        class(bitdose_geometry), intent(in) :: grid
+        type(bitdose_error), intent(inout) :: refusal
+        integer :: edges(3)
+        edges = grid%voxels + 1
+        if (allocated(grid%x_edges_mm)) call require_shape("x_edges_mm", shape(grid%x_edges_mm), edges(1:1), refusal)
+        if (allocated(grid%y_edges_mm)) call require_shape("y_edges_mm", shape(grid%y_edges_mm), edges(2:2), refusal)
+        if (allocated(grid%z_edges_mm)) call require_shape("z_edges_mm", shape(grid%z_edges_mm), edges(3:3), refusal)
+    end subroutine require_edges
 
     subroutine grid_of(raw, grid)
         type(raw_grid), intent(in) :: raw
@@ -116,9 +130,7 @@ contains
         grid%voxels = int(raw%voxels)
         grid%voxel_mm = raw%voxel_mm
         grid%corner_mm = raw%corner_mm
-        call copy_doubles(raw%x_edges_mm, grid%voxels(1) + 1, grid%x_edges_mm)
-        call copy_doubles(raw%y_edges_mm, grid%voxels(2) + 1, grid%y_edges_mm)
-        call copy_doubles(raw%z_edges_mm, grid%voxels(3) + 1, grid%z_edges_mm)
+        call copy_edges(raw%x_edges_mm, raw%y_edges_mm, raw%z_edges_mm, grid)
         call c_f_pointer(raw%materials, materials, grid%voxels)
         call c_f_pointer(raw%densities_g_cm3, densities, grid%voxels)
         grid%materials = modulo(int(materials), 256)
@@ -127,11 +139,7 @@ contains
 
     type(bitdose_error) function grid_refusal(grid) result(refusal)
         type(bitdose_grid), intent(in) :: grid
-        integer :: edges(3)
-        edges = grid%voxels + 1
-        if (allocated(grid%x_edges_mm)) call require_shape("x_edges_mm", shape(grid%x_edges_mm), edges(1:1), refusal)
-        if (allocated(grid%y_edges_mm)) call require_shape("y_edges_mm", shape(grid%y_edges_mm), edges(2:2), refusal)
-        if (allocated(grid%z_edges_mm)) call require_shape("z_edges_mm", shape(grid%z_edges_mm), edges(3:3), refusal)
+        call require_edges(grid, refusal)
         if (allocated(grid%densities_g_cm3)) then
             call require_shape("densities_g_cm3", shape(grid%densities_g_cm3), grid%voxels, refusal)
         end if

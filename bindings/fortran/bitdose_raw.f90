@@ -81,6 +81,100 @@ module bitdose_raw
         integer(c_int32_t) :: variance_reduction
     end type raw_physics
 
+    type, bind(c) :: raw_emission
+        integer(c_int64_t) :: size
+        real(c_double) :: weight
+        real(c_double) :: energy_mev
+        real(c_double) :: energy_sigma_mev
+        integer(c_int64_t) :: bin_count
+        type(c_ptr) :: edges_mev
+        type(c_ptr) :: weights
+        integer(c_int32_t) :: particle
+        integer(c_int32_t) :: reserved
+    end type raw_emission
+
+    type, bind(c) :: raw_beam
+        integer(c_int64_t) :: size
+        real(c_double) :: centre_mm(3)
+        real(c_double) :: x_axis(3)
+        real(c_double) :: y_axis(3)
+        real(c_double) :: field_mm(2)
+        real(c_double) :: source_distance_mm
+        real(c_double) :: direction(3)
+        real(c_double) :: spot_sigma_mm(2)
+    end type raw_beam
+
+    type, bind(c) :: raw_volume
+        integer(c_int64_t) :: size
+        real(c_double) :: min_mm(3)
+        real(c_double) :: max_mm(3)
+        integer(c_int32_t) :: by_mass
+        integer(c_int32_t) :: reserved
+    end type raw_volume
+
+    type, bind(c) :: raw_particles
+        integer(c_int64_t) :: size
+        real(c_double) :: weight
+        integer(c_int64_t) :: count
+        integer(c_int64_t) :: original_histories
+        type(c_ptr) :: particles
+        type(c_ptr) :: energies_mev
+        type(c_ptr) :: positions_mm
+        type(c_ptr) :: directions
+        type(c_ptr) :: weights
+    end type raw_particles
+
+    type, bind(c) :: raw_stream
+        integer(c_int64_t) :: size
+        real(c_double) :: weight
+        integer(c_int64_t) :: count
+        real(c_double) :: original_histories
+        integer(c_int64_t) :: page_particles
+        type(c_funptr) :: read
+        type(c_funptr) :: release
+        type(c_ptr) :: payload
+    end type raw_stream
+
+    type, bind(c) :: raw_emitter
+        integer(c_int64_t) :: size
+        real(c_double) :: distance_mm
+        real(c_double) :: sigma_mm(2)
+        real(c_double) :: fluence_per_mm2_mu
+        real(c_double) :: aperture_transmission
+        integer(c_int64_t) :: radius_count
+        type(c_ptr) :: radii_mm
+        type(c_ptr) :: relative_fluences
+        type(c_ptr) :: energy_scales
+    end type raw_emitter
+
+    type, bind(c) :: raw_leaves
+        integer(c_int64_t) :: size
+        integer(c_int64_t) :: pair_count
+        type(c_ptr) :: boundaries_mm
+        real(c_double) :: distance_mm
+        real(c_double) :: height_mm
+        real(c_double) :: density_g_cm3
+        real(c_double) :: tip_radius_mm
+        real(c_double) :: tip_offset_mm
+        real(c_double) :: side_mm
+        real(c_double) :: side_share
+    end type raw_leaves
+
+    type, bind(c) :: raw_delivery
+        integer(c_int64_t) :: size
+        type(c_ptr) :: patient_position
+        integer(c_int64_t) :: point_count
+        type(c_ptr) :: monitor_units
+        type(c_ptr) :: isocentres_mm
+        type(c_ptr) :: angles_deg
+        type(c_ptr) :: jaws_mm
+        type(c_ptr) :: leaves_mm
+        integer(c_int64_t) :: leaves_per_point
+        integer(c_int64_t) :: aperture_point_count
+        type(c_ptr) :: aperture_mm
+        real(c_double) :: aperture_distance_mm
+    end type raw_delivery
+
     type, bind(c) :: raw_summary
         integer(c_int64_t) :: size
         integer(c_int64_t) :: voxel_count
@@ -138,49 +232,6 @@ module bitdose_raw
         integer(c_int32_t) :: reserved
     end type raw_run_options
 
-    type, bind(c) :: raw_emission
-        integer(c_int64_t) :: size
-        real(c_double) :: weight
-        real(c_double) :: energy_mev
-        real(c_double) :: energy_sigma_mev
-        integer(c_int64_t) :: bin_count
-        type(c_ptr) :: edges_mev
-        type(c_ptr) :: weights
-        integer(c_int32_t) :: particle
-        integer(c_int32_t) :: reserved
-    end type raw_emission
-
-    type, bind(c) :: raw_beam
-        integer(c_int64_t) :: size
-        real(c_double) :: centre_mm(3)
-        real(c_double) :: x_axis(3)
-        real(c_double) :: y_axis(3)
-        real(c_double) :: field_mm(2)
-        real(c_double) :: source_distance_mm
-        real(c_double) :: direction(3)
-        real(c_double) :: spot_sigma_mm(2)
-    end type raw_beam
-
-    type, bind(c) :: raw_volume
-        integer(c_int64_t) :: size
-        real(c_double) :: min_mm(3)
-        real(c_double) :: max_mm(3)
-        integer(c_int32_t) :: by_mass
-        integer(c_int32_t) :: reserved
-    end type raw_volume
-
-    type, bind(c) :: raw_particles
-        integer(c_int64_t) :: size
-        real(c_double) :: weight
-        integer(c_int64_t) :: count
-        integer(c_int64_t) :: original_histories
-        type(c_ptr) :: particles
-        type(c_ptr) :: energies_mev
-        type(c_ptr) :: positions_mm
-        type(c_ptr) :: directions
-        type(c_ptr) :: weights
-    end type raw_particles
-
     abstract interface
         subroutine raw_log_callback(line, payload) bind(c)
             import
@@ -188,6 +239,32 @@ module bitdose_raw
             character(kind=c_char), intent(in) :: line(*)
             type(c_ptr), value :: payload
         end subroutine raw_log_callback
+    end interface
+
+    abstract interface
+        function raw_read_callback(first, count, particles, energies_mev, positions_mm, directions, weights, payload, &
+                error) bind(c)
+            import
+            implicit none
+            integer(c_int64_t), value :: first
+            integer(c_int64_t), value :: count
+            integer(c_int32_t), intent(inout) :: particles(*)
+            real(c_float), intent(inout) :: energies_mev(*)
+            real(c_float), intent(inout) :: positions_mm(*)
+            real(c_float), intent(inout) :: directions(*)
+            real(c_float), intent(inout) :: weights(*)
+            type(c_ptr), value :: payload
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_read_callback
+        end function raw_read_callback
+    end interface
+
+    abstract interface
+        subroutine raw_release_callback(payload) bind(c)
+            import
+            implicit none
+            type(c_ptr), value :: payload
+        end subroutine raw_release_callback
     end interface
 
     abstract interface
@@ -339,6 +416,154 @@ module bitdose_raw
             type(raw_error), intent(inout) :: error
             integer(c_int32_t) :: raw_job_hash
         end function raw_job_hash
+        subroutine raw_emission_init(emission, size) bind(c, name="bitdose_emission_init")
+            import
+            implicit none
+            type(raw_emission), intent(inout) :: emission
+            integer(c_int64_t), value :: size
+        end subroutine raw_emission_init
+        subroutine raw_beam_init(beam, size) bind(c, name="bitdose_beam_init")
+            import
+            implicit none
+            type(raw_beam), intent(inout) :: beam
+            integer(c_int64_t), value :: size
+        end subroutine raw_beam_init
+        function raw_beam_aim(beam, patient_position, gantry_deg, collimator_deg, couch_deg, error) bind(c, &
+                name="bitdose_beam_aim")
+            import
+            implicit none
+            type(raw_beam), intent(inout) :: beam
+            character(kind=c_char), intent(in) :: patient_position(*)
+            real(c_double), value :: gantry_deg
+            real(c_double), value :: collimator_deg
+            real(c_double), value :: couch_deg
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_beam_aim
+        end function raw_beam_aim
+        function raw_job_add_beam(job, emission, beam, error) bind(c, name="bitdose_job_add_beam")
+            import
+            implicit none
+            type(c_ptr), value :: job
+            type(raw_emission), intent(in) :: emission
+            type(raw_beam), intent(in) :: beam
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_job_add_beam
+        end function raw_job_add_beam
+        subroutine raw_volume_init(volume, size) bind(c, name="bitdose_volume_init")
+            import
+            implicit none
+            type(raw_volume), intent(inout) :: volume
+            integer(c_int64_t), value :: size
+        end subroutine raw_volume_init
+        function raw_job_add_volume(job, emission, volume, error) bind(c, name="bitdose_job_add_volume")
+            import
+            implicit none
+            type(c_ptr), value :: job
+            type(raw_emission), intent(in) :: emission
+            type(raw_volume), intent(in) :: volume
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_job_add_volume
+        end function raw_job_add_volume
+        subroutine raw_particles_init(particles, size) bind(c, name="bitdose_particles_init")
+            import
+            implicit none
+            type(raw_particles), intent(inout) :: particles
+            integer(c_int64_t), value :: size
+        end subroutine raw_particles_init
+        function raw_job_add_particles(job, particles, error) bind(c, name="bitdose_job_add_particles")
+            import
+            implicit none
+            type(c_ptr), value :: job
+            type(raw_particles), intent(in) :: particles
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_job_add_particles
+        end function raw_job_add_particles
+        subroutine raw_stream_init(stream, size) bind(c, name="bitdose_stream_init")
+            import
+            implicit none
+            type(raw_stream), intent(inout) :: stream
+            integer(c_int64_t), value :: size
+        end subroutine raw_stream_init
+        function raw_job_add_stream(job, stream, error) bind(c, name="bitdose_job_add_stream")
+            import
+            implicit none
+            type(c_ptr), value :: job
+            type(raw_stream), intent(in) :: stream
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_job_add_stream
+        end function raw_job_add_stream
+        function raw_head_create(head, isocentre_mm, x_jaw_mm, y_jaw_mm, error) bind(c, name="bitdose_head_create")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: head
+            real(c_double), value :: isocentre_mm
+            real(c_double), value :: x_jaw_mm
+            real(c_double), value :: y_jaw_mm
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_head_create
+        end function raw_head_create
+        subroutine raw_head_free(head) bind(c, name="bitdose_head_free")
+            import
+            implicit none
+            type(c_ptr), value :: head
+        end subroutine raw_head_free
+        subroutine raw_emitter_init(emitter, size) bind(c, name="bitdose_emitter_init")
+            import
+            implicit none
+            type(raw_emitter), intent(inout) :: emitter
+            integer(c_int64_t), value :: size
+        end subroutine raw_emitter_init
+        function raw_head_add_emitter(head, emission, emitter, error) bind(c, name="bitdose_head_add_emitter")
+            import
+            implicit none
+            type(c_ptr), value :: head
+            type(raw_emission), intent(in) :: emission
+            type(raw_emitter), intent(in) :: emitter
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_head_add_emitter
+        end function raw_head_add_emitter
+        subroutine raw_leaves_init(leaves, size) bind(c, name="bitdose_leaves_init")
+            import
+            implicit none
+            type(raw_leaves), intent(inout) :: leaves
+            integer(c_int64_t), value :: size
+        end subroutine raw_leaves_init
+        function raw_head_add_leaves(head, leaves, error) bind(c, name="bitdose_head_add_leaves")
+            import
+            implicit none
+            type(c_ptr), value :: head
+            type(raw_leaves), intent(in) :: leaves
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_head_add_leaves
+        end function raw_head_add_leaves
+        function raw_leaves_transmission(shares, leaves, isocentre_mm, energy_mev, count, behind_tip_mm, error) &
+                bind(c, name="bitdose_leaves_transmission")
+            import
+            implicit none
+            real(c_double), intent(inout) :: shares(*)
+            type(raw_leaves), intent(in) :: leaves
+            real(c_double), value :: isocentre_mm
+            real(c_double), value :: energy_mev
+            integer(c_int64_t), value :: count
+            real(c_double), intent(in) :: behind_tip_mm(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_leaves_transmission
+        end function raw_leaves_transmission
+        subroutine raw_delivery_init(delivery, size) bind(c, name="bitdose_delivery_init")
+            import
+            implicit none
+            type(raw_delivery), intent(inout) :: delivery
+            integer(c_int64_t), value :: size
+        end subroutine raw_delivery_init
+        function raw_job_add_delivery(job, head, delivery, error) bind(c, name="bitdose_job_add_delivery")
+            import
+            implicit none
+            type(c_ptr), value :: job
+            type(c_ptr), value :: head
+            type(raw_delivery), intent(in) :: delivery
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_job_add_delivery
+        end function raw_job_add_delivery
         subroutine raw_result_free(result) bind(c, name="bitdose_result_free")
             import
             implicit none
@@ -488,68 +713,6 @@ module bitdose_raw
             implicit none
             type(c_ptr), value :: run
         end subroutine raw_run_free
-        subroutine raw_emission_init(emission, size) bind(c, name="bitdose_emission_init")
-            import
-            implicit none
-            type(raw_emission), intent(inout) :: emission
-            integer(c_int64_t), value :: size
-        end subroutine raw_emission_init
-        subroutine raw_beam_init(beam, size) bind(c, name="bitdose_beam_init")
-            import
-            implicit none
-            type(raw_beam), intent(inout) :: beam
-            integer(c_int64_t), value :: size
-        end subroutine raw_beam_init
-        function raw_beam_aim(beam, patient_position, gantry_deg, collimator_deg, couch_deg, error) bind(c, &
-                name="bitdose_beam_aim")
-            import
-            implicit none
-            type(raw_beam), intent(inout) :: beam
-            character(kind=c_char), intent(in) :: patient_position(*)
-            real(c_double), value :: gantry_deg
-            real(c_double), value :: collimator_deg
-            real(c_double), value :: couch_deg
-            type(raw_error), intent(inout) :: error
-            integer(c_int32_t) :: raw_beam_aim
-        end function raw_beam_aim
-        function raw_job_add_beam(job, emission, beam, error) bind(c, name="bitdose_job_add_beam")
-            import
-            implicit none
-            type(c_ptr), value :: job
-            type(raw_emission), intent(in) :: emission
-            type(raw_beam), intent(in) :: beam
-            type(raw_error), intent(inout) :: error
-            integer(c_int32_t) :: raw_job_add_beam
-        end function raw_job_add_beam
-        subroutine raw_volume_init(volume, size) bind(c, name="bitdose_volume_init")
-            import
-            implicit none
-            type(raw_volume), intent(inout) :: volume
-            integer(c_int64_t), value :: size
-        end subroutine raw_volume_init
-        function raw_job_add_volume(job, emission, volume, error) bind(c, name="bitdose_job_add_volume")
-            import
-            implicit none
-            type(c_ptr), value :: job
-            type(raw_emission), intent(in) :: emission
-            type(raw_volume), intent(in) :: volume
-            type(raw_error), intent(inout) :: error
-            integer(c_int32_t) :: raw_job_add_volume
-        end function raw_job_add_volume
-        subroutine raw_particles_init(particles, size) bind(c, name="bitdose_particles_init")
-            import
-            implicit none
-            type(raw_particles), intent(inout) :: particles
-            integer(c_int64_t), value :: size
-        end subroutine raw_particles_init
-        function raw_job_add_particles(job, particles, error) bind(c, name="bitdose_job_add_particles")
-            import
-            implicit none
-            type(c_ptr), value :: job
-            type(raw_particles), intent(in) :: particles
-            type(raw_error), intent(inout) :: error
-            integer(c_int32_t) :: raw_job_add_particles
-        end function raw_job_add_particles
         function raw_version() bind(c, name="bitdose_version")
             import
             implicit none

@@ -50,7 +50,7 @@ contains
         dose_hash = text_in(raw%dose_hash(:32))
     end function dose_hash
 
-    !> Gray per history, indexed (x, y, z).
+    !> Gray per history, or gray for a linac's deliveries, indexed (x, y, z).
     subroutine dose(self, dose_gy, error)
         class(bitdose_result), intent(in) :: self
         real(c_float), allocatable, intent(out) :: dose_gy(:, :, :)

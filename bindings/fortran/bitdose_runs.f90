@@ -71,6 +71,7 @@ contains
         allocate (self%callbacks)
         if (present(progress)) then
             self%callbacks%progress => progress
+            self%callbacks%cancel_run => raw_run_cancel
             raw%progress = c_funloc(on_progress)
             raw%progress_payload = c_loc(self%callbacks)
         end if

@@ -5,7 +5,7 @@ module bitdose_sources
     use bitdose_raw
     implicit none
     private
-    public :: add_beam_to, add_volume_to, add_particles_to
+    public :: add_beam_to, add_volume_to, add_particles_to, describe
 
     !> One energy with a Gaussian spread, or a histogram of each bin's probability.
     type, public :: bitdose_emission

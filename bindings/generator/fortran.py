@@ -5,7 +5,8 @@ import textwrap
 from headers import NOTICE, Function, Interface, Library, Value
 
 SCALARS = {"char": "character(kind=c_char)", "float": "real(c_float)", "double": "real(c_double)"}
-COUNTS = ("index", "byte_count")  # pointers to one number; the others are arrays
+COUNTS = ("index", "byte_count", "passes")  # pointers to one number; the others are arrays
+NULLABLE = ("template_path",)  # passed as addresses
 
 
 def scalar_type(value: Value, interface: Interface) -> str:
@@ -24,7 +25,7 @@ def stored(value: Value, name: str, interface: Interface) -> str:
 def argument(value: Value, interface: Interface) -> str:
     if value.pointers == 2:
         return f"type(c_ptr), intent(out) :: {value.name}"
-    if interface.is_handle(value) or value.type == "void":
+    if interface.is_handle(value) or value.type == "void" or value.name in NULLABLE:
         return f"type(c_ptr), value :: {value.name}"
     if not value.pointers:
         return f"{scalar_type(value, interface)}, value :: {value.name}"

@@ -29,13 +29,15 @@ def declarations(library: Library, interface: Interface) -> str:
     lines = [f'"""{NOTICE}"""', "", "import ctypes as ct", ""]
     if library is not interface.engine:
         used = {value.type for function in library.functions for value in function.arguments}
-        names = sorted(camel_case(name) for name in interface.engine.structs if name in used)
+        used |= {field.type for fields in library.structs.values() for field in fields}
+        shared = [*interface.engine.structs, *interface.engine.callbacks]
+        names = sorted(camel_case(name) for name in shared if name in used)
         lines.append(f"from ._engine_c import {', '.join(names)}")
     lines += ["from ._library import Library", "", f'_declare = Library("{library.name}").declare', ""]
     lines += [f"{name} = {value}" for name, value in library.constants.items()]
     for name in library.structs:
         lines += ["", "", f"class {camel_case(name)}(ct.Structure):", "    pass"]
-    lines += ["", ""] if library.structs else []
+    lines += ["", ""] if library.callbacks else [""] if library.structs else []
     for name, callback in library.callbacks.items():
         lines.append(call(camel_case(name), "ct.CFUNCTYPE", signature(callback, interface)))
     for name, fields in library.structs.items():

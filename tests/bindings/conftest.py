@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import clinic_work
 import pytest
 from headers import ROOT, read_interface
 
@@ -46,6 +47,23 @@ def bitdose(build):
     import bitdose.clinic
 
     return bitdose
+
+
+@pytest.fixture
+def with_package(with_libraries):
+    return with_libraries | {"PYTHONPATH": str(ROOT / "bindings/python"), "PYTHONDONTWRITEBYTECODE": "1"}
+
+
+@pytest.fixture(scope="session")
+def clinic_inputs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("inputs")
+    clinic_work.write_inputs(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def work(bitdose, clinic_inputs, tmp_path_factory):
+    return clinic_work.Work(bitdose, clinic_inputs, tmp_path_factory.mktemp("work"))
 
 
 @pytest.fixture(scope="session")

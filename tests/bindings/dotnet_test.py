@@ -60,6 +60,11 @@ def test_the_binding(built, environment, pinned_hash, tmp_path):
     assert "passed" in output("dotnet", program, JOB, pinned_hash, cwd=tmp_path, env=environment)
 
 
+def test_the_linac_and_the_clinic(built, environment, work, clinic_inputs, tmp_path):
+    program = built("tests/bindings/ClinicTest.cs") / "DepthDose.dll"
+    assert work.is_repeated(output("dotnet", program, clinic_inputs, cwd=tmp_path, env=environment), tmp_path)
+
+
 def test_the_example(built, environment, example_output):
     program = built("examples/csharp/DepthDose.cs") / "DepthDose.dll"
     assert output("dotnet", program, env=environment) == example_output

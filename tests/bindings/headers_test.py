@@ -13,7 +13,7 @@ SUFFIXES = {"csharp": "cs", "fortran": "f90", "python": "py"}
 # C#'s generated code frees each handle and initialises each struct.
 GENERATED_IN_CSHARP = ("_free", "_init")
 # Closures stand in for the payloads, and Python's Run.wait polls, to report progress on the caller's thread.
-NOT_NEEDED = re.compile(r"size|reserved|.*_payload")
+NOT_NEEDED = re.compile(r"size|reserved|.*payload")
 
 
 def hand_written(language, interface):

@@ -35,5 +35,9 @@ def test_the_binding(run, pinned_hash):
     assert "passed" in run("tests/bindings/BindingTest.cs", JOB, pinned_hash)
 
 
+def test_the_linac_and_the_clinic(run, work, clinic_inputs, tmp_path):
+    assert work.is_repeated(run("tests/bindings/ClinicTest.cs", clinic_inputs), tmp_path)
+
+
 def test_the_example(run, example_output):
     assert run("examples/csharp/DepthDose.cs") == example_output

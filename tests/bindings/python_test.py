@@ -28,11 +28,6 @@ def file(bitdose):
     return bitdose.clinic.JobFile(JOB)
 
 
-@pytest.fixture
-def with_package(with_libraries):
-    return with_libraries | {"PYTHONPATH": str(ROOT / "bindings/python"), "PYTHONDONTWRITEBYTECODE": "1"}
-
-
 def add_sources(b, job):
     electron, photon, positron = b.Particle
     job.add_beam(

@@ -8,10 +8,12 @@ from . import _engine_c
 from .engine import Device, DeviceState, Engine
 from .errors import BadInputError, BitdoseError, CancelledError, MismatchError, NoDeviceError, OutOfMemoryError
 from .job import BaseJob, DoseTo, Job, Physics
-from .phantom import Grid, Material
+from .linac import Delivery, Emitter, Head, Leaves
+from .phantom import Geometry, Grid, Material
 from .result import Merge, Result, Share, Summary
 from .run import CheckpointFunction, Checkpoints, Progress, Run, RunOptions
 from .source import Beam, Emission, Particle, Particles, Volume
+from .stream import Stream
 
 __version__: str = _engine_c.version().decode()
 PHYSICS_VERSION: int = _engine_c.physics_version()
@@ -25,13 +27,18 @@ __all__ = [
     "CancelledError",
     "CheckpointFunction",
     "Checkpoints",
+    "Delivery",
     "Device",
     "DeviceState",
     "DoseTo",
     "Emission",
+    "Emitter",
     "Engine",
+    "Geometry",
     "Grid",
+    "Head",
     "Job",
+    "Leaves",
     "Material",
     "Merge",
     "MismatchError",
@@ -45,6 +52,7 @@ __all__ = [
     "Run",
     "RunOptions",
     "Share",
+    "Stream",
     "Summary",
     "Volume",
 ]

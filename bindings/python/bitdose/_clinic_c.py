@@ -2,10 +2,177 @@
 
 import ctypes as ct
 
-from ._engine_c import Error, Grid, Material, RunOptions
+from ._engine_c import Error, Grid, LogCallback, Material, RunOptions
 from ._library import Library
 
 _declare = Library("bitdose_clinic").declare
+
+UNIT_UNKNOWN = 0
+UNIT_GRAY = 1
+UNIT_GRAY_PER_HISTORY = 2
+UNIT_RELATIVE = 3
+PLOT_SLICE = 0
+PLOT_DEPTH_DOSE = 1
+PLOT_PROFILE = 2
+AXIS_USUAL = 0
+AXIS_X = 1
+AXIS_Y = 2
+AXIS_Z = 3
+QA_NOT_COMPARED = 0
+QA_PASS = 1
+QA_FAIL = 2
+
+
+class CommissionOptions(ct.Structure):
+    pass
+
+
+class ConvertOptions(ct.Structure):
+    pass
+
+
+class DoseGrid(ct.Structure):
+    pass
+
+
+class GammaOptions(ct.Structure):
+    pass
+
+
+class Comparison(ct.Structure):
+    pass
+
+
+class PlotOptions(ct.Structure):
+    pass
+
+
+class QaSummary(ct.Structure):
+    pass
+
+
+class QaCheck(ct.Structure):
+    pass
+
+
+class QaDvh(ct.Structure):
+    pass
+
+
+CommissionOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("seed", ct.c_uint64),
+    ("effort", ct.c_double),
+    ("audit_share", ct.c_double),
+    ("use_every_device", ct.c_int32),
+    ("threads", ct.c_uint32),
+    ("log", LogCallback),
+    ("log_payload", ct.c_void_p),
+]
+
+ConvertOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("values", ct.c_char_p),
+    ("template_path", ct.c_char_p),
+    ("particle", ct.c_char_p),
+    ("plane_mm", ct.c_double),
+    ("bin_count", ct.c_uint32),
+    ("has_plane", ct.c_int32),
+]
+
+DoseGrid._fields_ = [
+    ("size", ct.c_uint64),
+    ("voxels", ct.c_uint64 * 3),
+    ("corner_mm", ct.c_double * 3),
+    ("voxel_mm", ct.c_double * 3),
+    ("x_edges_mm", ct.POINTER(ct.c_double)),
+    ("y_edges_mm", ct.POINTER(ct.c_double)),
+    ("z_edges_mm", ct.POINTER(ct.c_double)),
+    ("values", ct.POINTER(ct.c_float)),
+    ("sigmas", ct.POINTER(ct.c_float)),
+    ("frame_of_reference", ct.c_char_p),
+    ("unit", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+GammaOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("dose_percent", ct.c_double),
+    ("distance_mm", ct.c_double),
+    ("threshold_percent", ct.c_double),
+    ("normalisation", ct.c_double),
+    ("max_gamma", ct.c_double),
+    ("mask", ct.POINTER(ct.c_uint8)),
+    ("local", ct.c_int32),
+    ("force", ct.c_int32),
+    ("threads", ct.c_uint32),
+    ("reserved", ct.c_int32),
+]
+
+Comparison._fields_ = [
+    ("size", ct.c_uint64),
+    ("points", ct.c_uint64),
+    ("passed", ct.c_uint64),
+    ("points_outside", ct.c_uint64),
+    ("pass_percent", ct.c_double),
+    ("mean_gamma", ct.c_double),
+    ("max_gamma", ct.c_double),
+    ("normalisation", ct.c_double),
+    ("mean_difference_percent", ct.c_double),
+    ("rms_difference_percent", ct.c_double),
+    ("largest_difference_percent", ct.c_double),
+    ("largest_difference_at_mm", ct.c_double * 3),
+    ("high_dose_difference_percent", ct.c_double),
+    ("warnings", ct.c_char * 1024),
+]
+
+PlotOptions._fields_ = [
+    ("size", ct.c_uint64),
+    ("kind", ct.c_int32),
+    ("axis", ct.c_int32),
+    ("point_mm", ct.c_double * 3),
+    ("ct_folder", ct.c_char_p),
+    ("relative", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+QaSummary._fields_ = [
+    ("size", ct.c_uint64),
+    ("histories", ct.c_uint64),
+    ("uncertainty_percent", ct.c_double),
+    ("elapsed_s", ct.c_double),
+    ("verdict", ct.c_int32),
+    ("fractions", ct.c_uint32),
+    ("check_count", ct.c_uint32),
+    ("structure_count", ct.c_uint32),
+]
+
+QaCheck._fields_ = [
+    ("size", ct.c_uint64),
+    ("name", ct.c_char_p),
+    ("value_percent", ct.c_double),
+    ("limit_percent", ct.c_double),
+    ("is_gamma", ct.c_int32),
+    ("passes", ct.c_int32),
+]
+
+QaDvh._fields_ = [
+    ("size", ct.c_uint64),
+    ("name", ct.c_char_p),
+    ("kind", ct.c_char_p),
+    ("volume_cm3", ct.c_double),
+    ("covered_percent", ct.c_double),
+    ("mean_gy", ct.c_double),
+    ("min_gy", ct.c_double),
+    ("max_gy", ct.c_double),
+    ("d98_gy", ct.c_double),
+    ("d95_gy", ct.c_double),
+    ("d50_gy", ct.c_double),
+    ("d2_gy", ct.c_double),
+    ("bin_gy", ct.c_double),
+    ("bin_count", ct.c_uint64),
+    ("volume_percent", ct.POINTER(ct.c_double)),
+]
 
 checkpoint_file_open = _declare(
     "bitdose_checkpoint_file_open",
@@ -24,6 +191,61 @@ checkpoint_file_attach = _declare(
 )
 checkpoint_file_status = _declare("bitdose_checkpoint_file_status", ct.c_int32, ct.c_void_p, ct.POINTER(Error))
 checkpoint_file_remove = _declare("bitdose_checkpoint_file_remove", ct.c_int32, ct.c_void_p, ct.POINTER(Error))
+commission_options_init = _declare("bitdose_commission_options_init", None, ct.POINTER(CommissionOptions), ct.c_uint64)
+commission_check = _declare("bitdose_commission_check", ct.c_int32, ct.c_char_p, ct.c_char_p, ct.POINTER(Error))
+commission = _declare(
+    "bitdose_commission",
+    ct.c_int32,
+    ct.POINTER(ct.c_int32),
+    ct.c_char_p,
+    ct.c_char_p,
+    ct.c_void_p,
+    ct.POINTER(CommissionOptions),
+    ct.POINTER(Error),
+)
+convert_options_init = _declare("bitdose_convert_options_init", None, ct.POINTER(ConvertOptions), ct.c_uint64)
+convert = _declare(
+    "bitdose_convert",
+    ct.c_int32,
+    ct.c_char_p,
+    ct.c_uint64,
+    ct.c_char_p,
+    ct.c_char_p,
+    ct.POINTER(ConvertOptions),
+    ct.POINTER(Error),
+)
+dose_grid_init = _declare("bitdose_dose_grid_init", None, ct.POINTER(DoseGrid), ct.c_uint64)
+dose_read = _declare("bitdose_dose_read", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_char_p, ct.POINTER(Error))
+dose_create = _declare(
+    "bitdose_dose_create",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.POINTER(DoseGrid),
+    ct.POINTER(Error),
+)
+dose_free = _declare("bitdose_dose_free", None, ct.c_void_p)
+dose_describe = _declare("bitdose_dose_describe", ct.c_int32, ct.POINTER(DoseGrid), ct.c_void_p, ct.POINTER(Error))
+dose_save = _declare(
+    "bitdose_dose_save",
+    ct.c_int32,
+    ct.c_char_p,
+    ct.c_void_p,
+    ct.c_char_p,
+    ct.c_uint32,
+    ct.POINTER(Error),
+)
+gamma_options_init = _declare("bitdose_gamma_options_init", None, ct.POINTER(GammaOptions), ct.c_uint64)
+comparison_init = _declare("bitdose_comparison_init", None, ct.POINTER(Comparison), ct.c_uint64)
+dose_compare = _declare(
+    "bitdose_dose_compare",
+    ct.c_int32,
+    ct.POINTER(Comparison),
+    ct.POINTER(ct.c_void_p),
+    ct.c_void_p,
+    ct.c_void_p,
+    ct.POINTER(GammaOptions),
+    ct.POINTER(Error),
+)
 job_file_read = _declare("bitdose_job_file_read", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_char_p, ct.POINTER(Error))
 job_file_free = _declare("bitdose_job_file_free", None, ct.c_void_p)
 job_file_set = _declare("bitdose_job_file_set", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.POINTER(Error))
@@ -44,13 +266,55 @@ job_file_material = _declare(
     ct.c_uint32,
     ct.POINTER(Error),
 )
+job_file_dose_unit = _declare("bitdose_job_file_dose_unit", ct.c_char_p, ct.c_void_p)
 job_file_note = _declare("bitdose_job_file_note", ct.c_char_p, ct.c_void_p, ct.c_uint32)
+generic_machine = _declare("bitdose_generic_machine", ct.c_char_p, ct.c_uint32)
+machine_write = _declare("bitdose_machine_write", ct.c_int32, ct.c_char_p, ct.c_char_p, ct.POINTER(Error))
 dose_check_path = _declare("bitdose_dose_check_path", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(Error))
 dose_write = _declare("bitdose_dose_write", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.c_void_p, ct.POINTER(Error))
 part_check_path = _declare("bitdose_part_check_path", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(Error))
 part_write = _declare("bitdose_part_write", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.c_void_p, ct.POINTER(Error))
 part_read_job = _declare("bitdose_part_read_job", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_char_p, ct.POINTER(Error))
 part_add = _declare("bitdose_part_add", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.POINTER(Error))
+plot_options_init = _declare("bitdose_plot_options_init", None, ct.POINTER(PlotOptions), ct.c_uint64)
+plot_create = _declare(
+    "bitdose_plot_create",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.POINTER(PlotOptions),
+    ct.POINTER(Error),
+)
+plot_free = _declare("bitdose_plot_free", None, ct.c_void_p)
+plot_add = _declare("bitdose_plot_add", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.c_char_p, ct.POINTER(Error))
+plot_write = _declare("bitdose_plot_write", ct.c_int32, ct.c_char_p, ct.c_void_p, ct.POINTER(Error))
+qa_create = _declare("bitdose_qa_create", ct.c_int32, ct.POINTER(ct.c_void_p), ct.POINTER(Error))
+qa_free = _declare("bitdose_qa_free", None, ct.c_void_p)
+qa_set = _declare("bitdose_qa_set", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.POINTER(Error))
+qa_read = _declare("bitdose_qa_read", ct.c_int32, ct.c_void_p, ct.c_char_p, ct.c_char_p, ct.c_char_p, ct.POINTER(Error))
+qa_run = _declare("bitdose_qa_run", ct.c_int32, ct.c_void_p, ct.c_void_p, ct.POINTER(RunOptions), ct.POINTER(Error))
+qa_cancel = _declare("bitdose_qa_cancel", None, ct.c_void_p)
+qa_warning = _declare("bitdose_qa_warning", ct.c_char_p, ct.c_void_p, ct.c_uint32)
+qa_summary_init = _declare("bitdose_qa_summary_init", None, ct.POINTER(QaSummary), ct.c_uint64)
+qa_get_summary = _declare("bitdose_qa_get_summary", ct.c_int32, ct.POINTER(QaSummary), ct.c_void_p, ct.POINTER(Error))
+qa_check_init = _declare("bitdose_qa_check_init", None, ct.POINTER(QaCheck), ct.c_uint64)
+qa_get_check = _declare(
+    "bitdose_qa_get_check",
+    ct.c_int32,
+    ct.POINTER(QaCheck),
+    ct.c_void_p,
+    ct.c_uint32,
+    ct.POINTER(Error),
+)
+qa_dvh_init = _declare("bitdose_qa_dvh_init", None, ct.POINTER(QaDvh), ct.c_uint64)
+qa_get_dvh = _declare(
+    "bitdose_qa_get_dvh",
+    ct.c_int32,
+    ct.POINTER(QaDvh),
+    ct.c_void_p,
+    ct.c_uint32,
+    ct.c_int32,
+    ct.POINTER(Error),
+)
 record_read = _declare("bitdose_record_read", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_char_p, ct.POINTER(Error))
 record_free = _declare("bitdose_record_free", None, ct.c_void_p)
 record_job = _declare("bitdose_record_job", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))

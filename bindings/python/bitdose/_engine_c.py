@@ -48,22 +48,6 @@ class Physics(ct.Structure):
     pass
 
 
-class Summary(ct.Structure):
-    pass
-
-
-class Share(ct.Structure):
-    pass
-
-
-class Progress(ct.Structure):
-    pass
-
-
-class RunOptions(ct.Structure):
-    pass
-
-
 class Emission(ct.Structure):
     pass
 
@@ -80,7 +64,52 @@ class Particles(ct.Structure):
     pass
 
 
+class Stream(ct.Structure):
+    pass
+
+
+class Emitter(ct.Structure):
+    pass
+
+
+class Leaves(ct.Structure):
+    pass
+
+
+class Delivery(ct.Structure):
+    pass
+
+
+class Summary(ct.Structure):
+    pass
+
+
+class Share(ct.Structure):
+    pass
+
+
+class Progress(ct.Structure):
+    pass
+
+
+class RunOptions(ct.Structure):
+    pass
+
+
 LogCallback = ct.CFUNCTYPE(None, ct.c_char_p, ct.c_void_p)
+ReadCallback = ct.CFUNCTYPE(
+    ct.c_int32,
+    ct.c_uint64,
+    ct.c_uint64,
+    ct.POINTER(ct.c_int32),
+    ct.POINTER(ct.c_float),
+    ct.POINTER(ct.c_float),
+    ct.POINTER(ct.c_float),
+    ct.POINTER(ct.c_float),
+    ct.c_void_p,
+    ct.POINTER(Error),
+)
+ReleaseCallback = ct.CFUNCTYPE(None, ct.c_void_p)
 ProgressCallback = ct.CFUNCTYPE(None, ct.POINTER(Progress), ct.c_void_p)
 CheckpointCallback = ct.CFUNCTYPE(ct.c_int32, ct.POINTER(ct.c_uint8), ct.c_uint64, ct.c_void_p)
 
@@ -144,6 +173,100 @@ Physics._fields_ = [
     ("variance_reduction", ct.c_int32),
 ]
 
+Emission._fields_ = [
+    ("size", ct.c_uint64),
+    ("weight", ct.c_double),
+    ("energy_mev", ct.c_double),
+    ("energy_sigma_mev", ct.c_double),
+    ("bin_count", ct.c_uint64),
+    ("edges_mev", ct.POINTER(ct.c_double)),
+    ("weights", ct.POINTER(ct.c_double)),
+    ("particle", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Beam._fields_ = [
+    ("size", ct.c_uint64),
+    ("centre_mm", ct.c_double * 3),
+    ("x_axis", ct.c_double * 3),
+    ("y_axis", ct.c_double * 3),
+    ("field_mm", ct.c_double * 2),
+    ("source_distance_mm", ct.c_double),
+    ("direction", ct.c_double * 3),
+    ("spot_sigma_mm", ct.c_double * 2),
+]
+
+Volume._fields_ = [
+    ("size", ct.c_uint64),
+    ("min_mm", ct.c_double * 3),
+    ("max_mm", ct.c_double * 3),
+    ("by_mass", ct.c_int32),
+    ("reserved", ct.c_int32),
+]
+
+Particles._fields_ = [
+    ("size", ct.c_uint64),
+    ("weight", ct.c_double),
+    ("count", ct.c_uint64),
+    ("original_histories", ct.c_uint64),
+    ("particles", ct.POINTER(ct.c_int32)),
+    ("energies_mev", ct.POINTER(ct.c_float)),
+    ("positions_mm", ct.POINTER(ct.c_float)),
+    ("directions", ct.POINTER(ct.c_float)),
+    ("weights", ct.POINTER(ct.c_float)),
+]
+
+Stream._fields_ = [
+    ("size", ct.c_uint64),
+    ("weight", ct.c_double),
+    ("count", ct.c_uint64),
+    ("original_histories", ct.c_double),
+    ("page_particles", ct.c_uint64),
+    ("read", ReadCallback),
+    ("release", ReleaseCallback),
+    ("payload", ct.c_void_p),
+]
+
+Emitter._fields_ = [
+    ("size", ct.c_uint64),
+    ("distance_mm", ct.c_double),
+    ("sigma_mm", ct.c_double * 2),
+    ("fluence_per_mm2_mu", ct.c_double),
+    ("aperture_transmission", ct.c_double),
+    ("radius_count", ct.c_uint64),
+    ("radii_mm", ct.POINTER(ct.c_double)),
+    ("relative_fluences", ct.POINTER(ct.c_double)),
+    ("energy_scales", ct.POINTER(ct.c_double)),
+]
+
+Leaves._fields_ = [
+    ("size", ct.c_uint64),
+    ("pair_count", ct.c_uint64),
+    ("boundaries_mm", ct.POINTER(ct.c_double)),
+    ("distance_mm", ct.c_double),
+    ("height_mm", ct.c_double),
+    ("density_g_cm3", ct.c_double),
+    ("tip_radius_mm", ct.c_double),
+    ("tip_offset_mm", ct.c_double),
+    ("side_mm", ct.c_double),
+    ("side_share", ct.c_double),
+]
+
+Delivery._fields_ = [
+    ("size", ct.c_uint64),
+    ("patient_position", ct.c_char_p),
+    ("point_count", ct.c_uint64),
+    ("monitor_units", ct.POINTER(ct.c_double)),
+    ("isocentres_mm", ct.POINTER(ct.c_double)),
+    ("angles_deg", ct.POINTER(ct.c_double)),
+    ("jaws_mm", ct.POINTER(ct.c_double)),
+    ("leaves_mm", ct.POINTER(ct.c_double)),
+    ("leaves_per_point", ct.c_uint64),
+    ("aperture_point_count", ct.c_uint64),
+    ("aperture_mm", ct.POINTER(ct.c_double)),
+    ("aperture_distance_mm", ct.c_double),
+]
+
 Summary._fields_ = [
     ("size", ct.c_uint64),
     ("voxel_count", ct.c_uint64),
@@ -201,49 +324,6 @@ RunOptions._fields_ = [
     ("reserved", ct.c_int32),
 ]
 
-Emission._fields_ = [
-    ("size", ct.c_uint64),
-    ("weight", ct.c_double),
-    ("energy_mev", ct.c_double),
-    ("energy_sigma_mev", ct.c_double),
-    ("bin_count", ct.c_uint64),
-    ("edges_mev", ct.POINTER(ct.c_double)),
-    ("weights", ct.POINTER(ct.c_double)),
-    ("particle", ct.c_int32),
-    ("reserved", ct.c_int32),
-]
-
-Beam._fields_ = [
-    ("size", ct.c_uint64),
-    ("centre_mm", ct.c_double * 3),
-    ("x_axis", ct.c_double * 3),
-    ("y_axis", ct.c_double * 3),
-    ("field_mm", ct.c_double * 2),
-    ("source_distance_mm", ct.c_double),
-    ("direction", ct.c_double * 3),
-    ("spot_sigma_mm", ct.c_double * 2),
-]
-
-Volume._fields_ = [
-    ("size", ct.c_uint64),
-    ("min_mm", ct.c_double * 3),
-    ("max_mm", ct.c_double * 3),
-    ("by_mass", ct.c_int32),
-    ("reserved", ct.c_int32),
-]
-
-Particles._fields_ = [
-    ("size", ct.c_uint64),
-    ("weight", ct.c_double),
-    ("count", ct.c_uint64),
-    ("original_histories", ct.c_uint64),
-    ("particles", ct.POINTER(ct.c_int32)),
-    ("energies_mev", ct.POINTER(ct.c_float)),
-    ("positions_mm", ct.POINTER(ct.c_float)),
-    ("directions", ct.POINTER(ct.c_float)),
-    ("weights", ct.POINTER(ct.c_float)),
-]
-
 engine_options_init = _declare("bitdose_engine_options_init", None, ct.POINTER(EngineOptions), ct.c_uint64)
 engine_create = _declare(
     "bitdose_engine_create",
@@ -288,6 +368,86 @@ job_resolved_physics = _declare(
     ct.POINTER(Error),
 )
 job_hash = _declare("bitdose_job_hash", ct.c_int32, ct.c_char_p, ct.c_uint64, ct.c_void_p, ct.POINTER(Error))
+emission_init = _declare("bitdose_emission_init", None, ct.POINTER(Emission), ct.c_uint64)
+beam_init = _declare("bitdose_beam_init", None, ct.POINTER(Beam), ct.c_uint64)
+beam_aim = _declare(
+    "bitdose_beam_aim",
+    ct.c_int32,
+    ct.POINTER(Beam),
+    ct.c_char_p,
+    ct.c_double,
+    ct.c_double,
+    ct.c_double,
+    ct.POINTER(Error),
+)
+job_add_beam = _declare(
+    "bitdose_job_add_beam",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Emission),
+    ct.POINTER(Beam),
+    ct.POINTER(Error),
+)
+volume_init = _declare("bitdose_volume_init", None, ct.POINTER(Volume), ct.c_uint64)
+job_add_volume = _declare(
+    "bitdose_job_add_volume",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Emission),
+    ct.POINTER(Volume),
+    ct.POINTER(Error),
+)
+particles_init = _declare("bitdose_particles_init", None, ct.POINTER(Particles), ct.c_uint64)
+job_add_particles = _declare(
+    "bitdose_job_add_particles",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Particles),
+    ct.POINTER(Error),
+)
+stream_init = _declare("bitdose_stream_init", None, ct.POINTER(Stream), ct.c_uint64)
+job_add_stream = _declare("bitdose_job_add_stream", ct.c_int32, ct.c_void_p, ct.POINTER(Stream), ct.POINTER(Error))
+head_create = _declare(
+    "bitdose_head_create",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.c_double,
+    ct.c_double,
+    ct.c_double,
+    ct.POINTER(Error),
+)
+head_free = _declare("bitdose_head_free", None, ct.c_void_p)
+emitter_init = _declare("bitdose_emitter_init", None, ct.POINTER(Emitter), ct.c_uint64)
+head_add_emitter = _declare(
+    "bitdose_head_add_emitter",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.POINTER(Emission),
+    ct.POINTER(Emitter),
+    ct.POINTER(Error),
+)
+leaves_init = _declare("bitdose_leaves_init", None, ct.POINTER(Leaves), ct.c_uint64)
+head_add_leaves = _declare("bitdose_head_add_leaves", ct.c_int32, ct.c_void_p, ct.POINTER(Leaves), ct.POINTER(Error))
+leaves_transmission = _declare(
+    "bitdose_leaves_transmission",
+    ct.c_int32,
+    ct.POINTER(ct.c_double),
+    ct.POINTER(Leaves),
+    ct.c_double,
+    ct.c_double,
+    ct.c_uint64,
+    ct.POINTER(ct.c_double),
+    ct.POINTER(Error),
+)
+delivery_init = _declare("bitdose_delivery_init", None, ct.POINTER(Delivery), ct.c_uint64)
+job_add_delivery = _declare(
+    "bitdose_job_add_delivery",
+    ct.c_int32,
+    ct.c_void_p,
+    ct.c_void_p,
+    ct.POINTER(Delivery),
+    ct.POINTER(Error),
+)
 result_free = _declare("bitdose_result_free", None, ct.c_void_p)
 summary_init = _declare("bitdose_summary_init", None, ct.POINTER(Summary), ct.c_uint64)
 result_summary = _declare("bitdose_result_summary", ct.c_int32, ct.POINTER(Summary), ct.c_void_p, ct.POINTER(Error))
@@ -352,42 +512,5 @@ run_wait = _declare("bitdose_run_wait", ct.c_int32, ct.POINTER(ct.c_void_p), ct.
 run_snapshot = _declare("bitdose_run_snapshot", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_void_p, ct.POINTER(Error))
 run_cancel = _declare("bitdose_run_cancel", None, ct.c_void_p)
 run_free = _declare("bitdose_run_free", None, ct.c_void_p)
-emission_init = _declare("bitdose_emission_init", None, ct.POINTER(Emission), ct.c_uint64)
-beam_init = _declare("bitdose_beam_init", None, ct.POINTER(Beam), ct.c_uint64)
-beam_aim = _declare(
-    "bitdose_beam_aim",
-    ct.c_int32,
-    ct.POINTER(Beam),
-    ct.c_char_p,
-    ct.c_double,
-    ct.c_double,
-    ct.c_double,
-    ct.POINTER(Error),
-)
-job_add_beam = _declare(
-    "bitdose_job_add_beam",
-    ct.c_int32,
-    ct.c_void_p,
-    ct.POINTER(Emission),
-    ct.POINTER(Beam),
-    ct.POINTER(Error),
-)
-volume_init = _declare("bitdose_volume_init", None, ct.POINTER(Volume), ct.c_uint64)
-job_add_volume = _declare(
-    "bitdose_job_add_volume",
-    ct.c_int32,
-    ct.c_void_p,
-    ct.POINTER(Emission),
-    ct.POINTER(Volume),
-    ct.POINTER(Error),
-)
-particles_init = _declare("bitdose_particles_init", None, ct.POINTER(Particles), ct.c_uint64)
-job_add_particles = _declare(
-    "bitdose_job_add_particles",
-    ct.c_int32,
-    ct.c_void_p,
-    ct.POINTER(Particles),
-    ct.POINTER(Error),
-)
 version = _declare("bitdose_version", ct.c_char_p)
 physics_version = _declare("bitdose_physics_version", ct.c_uint32)

@@ -4,6 +4,7 @@ import ctypes as ct
 import dataclasses
 import os
 from collections.abc import Callable
+from itertools import count, takewhile
 from typing import Any, TypeVar
 
 import numpy as np
@@ -79,10 +80,21 @@ def _native(value: Any, kind: Any) -> Any:
     return tuple(value) if isinstance(value, ct.Array) else kind(value)
 
 
-def read(record: type[Record], struct: ct.Structure) -> Record:
-    """Copies a struct into the dataclass that has its fields."""
-    fields = dataclasses.fields(record)  # type: ignore[arg-type]
-    return record(**{field.name: _native(getattr(struct, field.name), field.type) for field in fields})
+def read(record: type[Record], struct: ct.Structure, **given: Any) -> Record:
+    """Copies a struct into the dataclass that has its fields, but for those that are given."""
+    fields = [field for field in dataclasses.fields(record) if field.name not in given]  # type: ignore[arg-type]
+    return record(**{field.name: _native(getattr(struct, field.name), field.type) for field in fields}, **given)
+
+
+def copied(pointer: Any, *shape: int) -> Any:
+    """None for NULL."""
+    return np.ctypeslib.as_array(pointer, shape).copy() if pointer else None
+
+
+def lines(line_at: Callable[..., Any], *arguments: Any) -> list[str]:
+    """The texts up to the first index that gives NULL."""
+    found = takewhile(lambda line: line is not None, (line_at(*arguments, index) for index in count()))
+    return [line.decode(errors="replace") for line in found]
 
 
 def listed(item_at: Callable[[int], Record]) -> list[Record]:

@@ -8,8 +8,10 @@ from enum import IntEnum
 from . import _engine_c as c
 from ._calls import Handle, Pointer, call, create
 from ._structs import fetched, filled, read
+from .linac import Delivery, Head
 from .phantom import Grid, Material
 from .source import Beam, Emission, Particles, Volume
+from .stream import Stream
 
 
 class DoseTo(IntEnum):
@@ -74,3 +76,11 @@ class Job(BaseJob):
 
     def add_particles(self, particles: Particles) -> None:
         call(c.job_add_particles, self._job, particles._raw())
+
+    def add_stream(self, stream: Stream) -> None:
+        """Reads all the particles once."""
+        stream._add_to(self._job)
+
+    def add_delivery(self, head: Head, delivery: Delivery) -> None:
+        """The dose is then in gray for all the monitor units, and the job can hold no other kind of source."""
+        call(c.job_add_delivery, self._job, head._pointer, delivery._raw())

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _engine_c as c
-from ._structs import fetched, filled, listed, require_shape, text
+from ._structs import copied, fetched, filled, listed, require_shape, text
+
+_EDGES = ("x_edges_mm", "y_edges_mm", "z_edges_mm")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,8 +47,8 @@ class Material:
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class Grid:
-    """Voxels along the coordinate axes, in vacuum. Triples are (x, y, z); arrays are indexed [z, y, x]."""
+class Geometry:
+    """Voxels along the coordinate axes. Triples are (x, y, z); arrays are indexed [z, y, x]."""
 
     voxels: Sequence[int]
     voxel_mm: Sequence[float] = (0, 0, 0)
@@ -57,6 +58,23 @@ class Grid:
     """For uneven voxels: the rising faces, in place of that axis's voxel_mm and corner_mm."""
     y_edges_mm: ArrayLike | None = None
     z_edges_mm: ArrayLike | None = None
+
+    @staticmethod
+    def _fields_of(raw: Any) -> dict[str, Any]:
+        triples = {name: tuple(getattr(raw, name)) for name in ("voxels", "voxel_mm", "corner_mm")}
+        return triples | {name: copied(getattr(raw, name), raw.voxels[axis] + 1) for axis, name in enumerate(_EDGES)}
+
+    def _require_shapes(self, raw: Any, *voxel_arrays: str) -> None:
+        for axis, name in enumerate(_EDGES):
+            require_shape(name, getattr(self, name), raw.voxels[axis] + 1)
+        for name in voxel_arrays:
+            require_shape(name, getattr(self, name), *raw.voxels[::-1])
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Grid(Geometry):
+    """A phantom, in vacuum."""
+
     materials: ArrayLike | None = None
     """Each voxel's number from Job.add_material. None: all 0."""
     densities_g_cm3: ArrayLike | None = None
@@ -64,27 +82,13 @@ class Grid:
 
     @staticmethod
     def _read(raw: c.Grid) -> "Grid":
-        def copy(pointer: Any, *shape: int) -> ArrayLike | None:
-            return np.ctypeslib.as_array(pointer, shape).copy() if pointer else None
-
-        x, y, z = raw.voxels
         return Grid(
-            voxels=(x, y, z),
-            voxel_mm=tuple(raw.voxel_mm),
-            corner_mm=tuple(raw.corner_mm),
-            x_edges_mm=copy(raw.x_edges_mm, x + 1),
-            y_edges_mm=copy(raw.y_edges_mm, y + 1),
-            z_edges_mm=copy(raw.z_edges_mm, z + 1),
-            materials=copy(raw.materials, z, y, x),
-            densities_g_cm3=copy(raw.densities_g_cm3, z, y, x),
+            **Geometry._fields_of(raw),
+            materials=copied(raw.materials, *raw.voxels[::-1]),
+            densities_g_cm3=copied(raw.densities_g_cm3, *raw.voxels[::-1]),
         )
 
     def _raw(self) -> c.Grid:
         raw = filled(c.Grid, c.grid_init, **vars(self))
-        x, y, z = raw.voxels
-        require_shape("x_edges_mm", self.x_edges_mm, x + 1)
-        require_shape("y_edges_mm", self.y_edges_mm, y + 1)
-        require_shape("z_edges_mm", self.z_edges_mm, z + 1)
-        require_shape("materials", self.materials, z, y, x)
-        require_shape("densities_g_cm3", self.densities_g_cm3, z, y, x)
+        self._require_shapes(raw, "materials", "densities_g_cm3")
         return raw

@@ -59,7 +59,7 @@ class Result(Handle):
         return [read(Share, fetched(c.Share, c.share_init, c.result_share, pointer, index)) for index in range(count)]
 
     def dose_gy(self) -> NDArray[np.float32]:
-        """A new array of gray per history, indexed [z, y, x]."""
+        """A new array of gray per history, or of gray for a linac's deliveries, indexed [z, y, x]."""
         return self._voxels(c.result_dose)
 
     def sigma_gy(self) -> NDArray[np.float32]:

@@ -18,7 +18,7 @@ from ._calls import Handle, Pointer, create
 from ._structs import fetched, filled, read
 from .result import Result
 
-_REPORT_INTERVAL_S = 0.1
+REPORT_INTERVAL_S = 0.1
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Run(Handle):
         """Calls `progress` on this thread, ten times a second and at the end. After TimeoutError the run goes on."""
         deadline_s = time.monotonic() + timeout_s
         while True:
-            has_ended = self._ended.wait(min(_REPORT_INTERVAL_S, deadline_s - time.monotonic()))
+            has_ended = self._ended.wait(min(REPORT_INTERVAL_S, deadline_s - time.monotonic()))
             if progress:
                 progress(self.poll())
             if has_ended:

@@ -25,6 +25,7 @@ typedef struct bitdose_plot_options {
     double point_mm[3];
     const char* ct_folder; /* a CT series to draw under slices, or NULL */
     int32_t relative;      /* 1: each dose in percent of its own maximum in the plot */
+    int32_t reserved;      /* 0 */
 } bitdose_plot_options;
 
 BITDOSE_API void bitdose_plot_options_init(bitdose_plot_options* options, uint64_t size);

@@ -62,6 +62,9 @@ Struct given(const Struct* value, std::string_view name, Struct defaults = {}) {
         refuse("{}.size: {} bytes set fields that this release, which knows {}, does not have", name, size, known);
     }
     std::memcpy(&defaults, value, known);
+    if constexpr (requires { defaults.reserved; }) {
+        if (defaults.reserved != 0) refuse("{}.reserved: {} is not 0", name, defaults.reserved);
+    }
     return defaults;
 }
 

@@ -11,8 +11,8 @@ struct bitdose_plot {
 
 namespace {
 
-constexpr bitdose_plot_options usual_plot_options{0, BITDOSE_PLOT_SLICE, BITDOSE_AXIS_USUAL, {NAN, NAN, NAN}, nullptr,
-                                                  0};
+constexpr bitdose_plot_options usual_plot_options{
+    0, BITDOSE_PLOT_SLICE, BITDOSE_AXIS_USUAL, {NAN, NAN, NAN}, nullptr, 0, 0};
 
 report::Plot empty_plot(const bitdose_plot_options& options) {
     if (options.kind < BITDOSE_PLOT_SLICE || options.kind > BITDOSE_PLOT_PROFILE) {

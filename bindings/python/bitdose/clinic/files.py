@@ -1,17 +1,13 @@
-"""The files around the engine: jobs, doses, parts, records and checkpoints."""
+"""Jobs, their doses and parts, records and checkpoints."""
 
-from itertools import count, takewhile
-
-from . import _clinic_c as clinic
-from . import _engine_c as c
-from ._calls import Handle, Pointer, call, create
-from ._structs import Path, fetched, listed, text
-from .job import BaseJob
-from .phantom import Grid, Material
-from .result import Merge, Result
-from .run import Checkpoints, RunOptions
-
-__all__ = ["CheckpointFile", "JobFile", "Record", "add_part"]
+from .. import _clinic_c as clinic
+from .. import _engine_c as c
+from .._calls import Handle, Pointer, call, create
+from .._structs import Path, fetched, lines, listed, text
+from ..job import BaseJob
+from ..phantom import Grid, Material
+from ..result import Merge, Result
+from ..run import Checkpoints, RunOptions
 
 
 class JobFile(BaseJob):
@@ -51,15 +47,19 @@ class JobFile(BaseJob):
 
     def notes(self) -> list[str]:
         """What the user should be told, such as how many CT numbers were clamped."""
-        notes = (clinic.job_file_note(self._pointer, index) for index in count())
-        return [note.decode(errors="replace") for note in takewhile(lambda note: note is not None, notes)]
+        return lines(clinic.job_file_note, self._pointer)
+
+    @property
+    def dose_unit(self) -> str:
+        """For a plan "Gy", and else "Gy per history"."""
+        return str(clinic.job_file_dose_unit(self._pointer).decode())
 
     def check_dose_path(self, path: Path) -> None:
         """Raises, before a run, what would stop write_dose."""
         call(clinic.dose_check_path, text("path", path), self._pointer)
 
     def write_dose(self, path: Path, result: Result) -> None:
-        """Writes NAME.mha or NAME.3ddose, with the uncertainty and NAME.record.json."""
+        """Writes NAME.mha or NAME.3ddose with the uncertainty, or NAME.dcm; and NAME.record.json."""
         call(clinic.dose_write, text("path", path), self._pointer, result._pointer)
 
     def check_part_path(self, path: Path) -> None:

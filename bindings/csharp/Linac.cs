@@ -1,0 +1,145 @@
+using System;
+
+namespace Bitdose
+{
+    /// <summary>A Gaussian spot on the axis. Its curves are by distance from the axis, at the isocentre.</summary>
+    public sealed unsafe class Emitter
+    {
+        public double DistanceMm { get; set; }
+        public double[] SigmaMm { get; set; } = new double[2];
+        public double FluencePerMm2Mu { get; set; }
+        public double ApertureTransmission { get; set; }
+        public double[] RadiiMm { get; set; }
+        public double[] RelativeFluences { get; set; }
+        /// <summary>Null: all 1.</summary>
+        public double[] EnergyScales { get; set; }
+
+        internal void AddTo(Native.HeadHandle head, ref Native.Emission emission)
+        {
+            int count = RadiiMm?.Length ?? 0;
+            fixed (double* radii = RadiiMm)
+            fixed (double* fluences = Native.Sized(RelativeFluences, count, nameof(RelativeFluences)))
+            fixed (double* scales = Native.Sized(EnergyScales, count, nameof(EnergyScales)))
+            {
+                var raw = Native.Emitter.Initial();
+                raw.distance_mm = DistanceMm;
+                Native.Store(SigmaMm, raw.sigma_mm, 2, nameof(SigmaMm));
+                raw.fluence_per_mm2_mu = FluencePerMm2Mu;
+                raw.aperture_transmission = ApertureTransmission;
+                raw.radius_count = (ulong)count;
+                raw.radii_mm = radii;
+                raw.relative_fluences = fluences;
+                raw.energy_scales = scales;
+                Native.HeadAddEmitter(head, ref emission, ref raw);
+            }
+        }
+    }
+
+    /// <summary>One layer of tungsten leaves, which travel along X.</summary>
+    public sealed unsafe class Leaves
+    {
+        internal delegate void Use(ref Native.Leaves raw);
+
+        /// <summary>Rising along Y: one more than there are pairs.</summary>
+        public double[] BoundariesMm { get; set; }
+        public double DistanceMm { get; set; }
+        public double HeightMm { get; set; }
+        public double DensityGCm3 { get; set; }
+        public double TipRadiusMm { get; set; }
+        public double TipOffsetMm { get; set; }
+        public double SideMm { get; set; }
+        public double SideShare { get; set; } = 0.5;
+
+        /// <summary>The share of photons that pass a leaf, at each projected depth behind its position.</summary>
+        public double[] Transmission(double isocentreMm, double energyMev, double[] behindTipMm)
+        {
+            var shares = new double[Native.Required(behindTipMm, nameof(behindTipMm)).Length];
+            Pinned((ref Native.Leaves raw) =>
+                Native.LeavesTransmission(shares, ref raw, isocentreMm, energyMev, (ulong)shares.Length, behindTipMm));
+            return shares;
+        }
+
+        internal void Pinned(Use use)
+        {
+            fixed (double* boundaries = Native.Required(BoundariesMm, nameof(BoundariesMm)))
+            {
+                var raw = Native.Leaves.Initial();
+                raw.pair_count = (ulong)Math.Max(BoundariesMm.Length - 1, 0);
+                raw.boundaries_mm = boundaries;
+                raw.distance_mm = DistanceMm;
+                raw.height_mm = HeightMm;
+                raw.density_g_cm3 = DensityGCm3;
+                raw.tip_radius_mm = TipRadiusMm;
+                raw.tip_offset_mm = TipOffsetMm;
+                raw.side_mm = SideMm;
+                raw.side_share = SideShare;
+                use(ref raw);
+            }
+        }
+    }
+
+    /// <summary>A linac's head at one energy. Distances run from the target. Changed by one thread at a time.</summary>
+    public sealed class Head : IDisposable
+    {
+        internal readonly Native.HeadHandle Handle;
+
+        public Head(double isocentreMm, double xJawMm, double yJawMm)
+        {
+            Native.HeadCreate(out Handle, isocentreMm, xJawMm, yJawMm);
+        }
+
+        public void AddEmitter(Emission emission, Emitter emitter) => Native.Required(emission, nameof(emission))
+            .Pinned((ref Native.Emission raw) => Native.Required(emitter, nameof(emitter)).AddTo(Handle, ref raw));
+
+        public void AddLeaves(Leaves leaves) => Native.Required(leaves, nameof(leaves))
+            .Pinned((ref Native.Leaves raw) => Native.HeadAddLeaves(Handle, ref raw));
+
+        public void Dispose() => Handle.Dispose();
+    }
+
+    /// <summary>One beam of a plan. Each array but the aperture holds each control point's values in turn.</summary>
+    public sealed unsafe class Delivery
+    {
+        public string PatientPosition { get; set; }
+        /// <summary>Cumulative.</summary>
+        public double[] MonitorUnits { get; set; }
+        public double[] IsocentresMm { get; set; }
+        /// <summary>Gantry, collimator and couch. An arc through 0 is 359, 361.</summary>
+        public double[] AnglesDeg { get; set; }
+        /// <summary>X1, X2, Y1 and Y2.</summary>
+        public double[] JawsMm { get; set; }
+        /// <summary>For each layer in turn, the bank on the side of -X, then that of +X.</summary>
+        public double[] LeavesMm { get; set; }
+        /// <summary>The X and Y of each corner, or null.</summary>
+        public double[] ApertureMm { get; set; }
+        public double ApertureDistanceMm { get; set; }
+
+        internal void AddTo(Native.JobHandle job, Native.HeadHandle head)
+        {
+            long points = Native.Required(MonitorUnits, nameof(MonitorUnits)).Length;
+            long leafCount = (LeavesMm?.Length ?? 0) / Math.Max(points, 1), corners = (ApertureMm?.Length ?? 0) / 2;
+            fixed (byte* position = Native.Utf8(PatientPosition, nameof(PatientPosition)))
+            fixed (double* units = MonitorUnits)
+            fixed (double* isocentres = Native.Sized(IsocentresMm, 3 * points, nameof(IsocentresMm)))
+            fixed (double* angles = Native.Sized(AnglesDeg, 3 * points, nameof(AnglesDeg)))
+            fixed (double* jaws = Native.Sized(JawsMm, 4 * points, nameof(JawsMm)))
+            fixed (double* leaves = Native.Sized(LeavesMm, leafCount * points, nameof(LeavesMm)))
+            fixed (double* aperture = Native.Sized(ApertureMm, 2 * corners, nameof(ApertureMm)))
+            {
+                var raw = Native.Delivery.Initial();
+                raw.patient_position = position;
+                raw.point_count = (ulong)points;
+                raw.monitor_units = units;
+                raw.isocentres_mm = isocentres;
+                raw.angles_deg = angles;
+                raw.jaws_mm = jaws;
+                raw.leaves_mm = leaves;
+                raw.leaves_per_point = (ulong)leafCount;
+                raw.aperture_point_count = (ulong)corners;
+                raw.aperture_mm = aperture;
+                raw.aperture_distance_mm = ApertureDistanceMm;
+                Native.JobAddDelivery(job, head, ref raw);
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
+using System.Runtime.InteropServices;
+using System.Threading;
+
+namespace Bitdose
+{
+    public enum Verdict { NotCompared = Native.QaNotCompared, Pass = Native.QaPass, Fail = Native.QaFail }
+
+    /// <summary>One condition of the verdict.</summary>
+    public sealed unsafe class QaCheck
+    {
+        private readonly Native.QaCheck raw;
+
+        internal QaCheck(Native.QaHandle qa, uint index)
+        {
+            raw = Native.QaCheck.Initial();
+            Native.QaGetCheck(ref raw, qa, index);
+            Name = Native.Text(raw.name);
+        }
+
+        public string Name { get; }
+        public double ValuePercent => raw.value_percent;
+        public double LimitPercent => raw.limit_percent;
+        public bool IsGamma => raw.is_gamma != 0;
+        public bool Passes => raw.passes != 0;
+    }
+
+    /// <summary>A structure's dose-volume histogram. DNNGy is the least dose in the hottest NN percent.</summary>
+    public sealed unsafe class Dvh
+    {
+        private readonly Native.QaDvh raw;
+
+        internal Dvh(Native.QaHandle qa, uint index, int planned)
+        {
+            raw = Native.QaDvh.Initial();
+            Native.QaGetDvh(ref raw, qa, index, planned);
+            Name = Native.Text(raw.name);
+            Kind = Native.Text(raw.kind);
+            VolumePercent = Native.Copy<double>(raw.volume_percent, raw.bin_count) ?? Array.Empty<double>();
+        }
+
+        public string Name { get; }
+        public string Kind { get; }
+        public double VolumeCm3 => raw.volume_cm3;
+        public double CoveredPercent => raw.covered_percent;
+        public double MeanGy => raw.mean_gy;
+        public double MinGy => raw.min_gy;
+        public double MaxGy => raw.max_gy;
+        public double D98Gy => raw.d98_gy;
+        public double D95Gy => raw.d95_gy;
+        public double D50Gy => raw.d50_gy;
+        public double D2Gy => raw.d2_gy;
+        public double BinGy => raw.bin_gy;
+        /// <summary>Item i: the share that has at least i times BinGy.</summary>
+        public IReadOnlyList<double> VolumePercent { get; }
+    }
+
+    /// <summary>What a check found.</summary>
+    public sealed class QaFindings
+    {
+        private readonly Native.QaSummary raw;
+
+        internal QaFindings(Native.QaHandle qa)
+        {
+            raw = Native.QaSummary.Initial();
+            Native.QaGetSummary(ref raw, qa);
+            uint plannedCount = Verdict == Verdict.NotCompared ? 0 : raw.structure_count;
+            Checks = Native.Listed(index => index < raw.check_count ? new QaCheck(qa, index) : null);
+            Dvhs = Native.Listed(index => index < raw.structure_count ? new Dvh(qa, index, 0) : null);
+            PlannedDvhs = Native.Listed(index => index < plannedCount ? new Dvh(qa, index, 1) : null);
+        }
+
+        public Verdict Verdict => (Verdict)raw.verdict;
+        public ulong Histories => raw.histories;
+        public double UncertaintyPercent => raw.uncertainty_percent;
+        public TimeSpan Elapsed => TimeSpan.FromSeconds(raw.elapsed_s);
+        public int Fractions => (int)raw.fractions;
+        public IReadOnlyList<QaCheck> Checks { get; }
+        public IReadOnlyList<Dvh> Dvhs { get; }
+        /// <summary>Of the planning system's dose, in the same order. Empty if there is none.</summary>
+        public IReadOnlyList<Dvh> PlannedDvhs { get; }
+    }
+
+    /// <summary>One check of a DICOM plan: Set, Read, then Run. Used by one thread at a time.</summary>
+    public sealed unsafe class Qa : IDisposable
+    {
+        private readonly Native.QaHandle qa;
+        private volatile Exception progressFailure;
+
+        public Qa() { Native.QaCreate(out qa); }
+
+        public double AuditShare { get; set; }
+        public bool UseEveryDevice { get; set; }
+
+        /// <summary>Sets a key of docs/qa.md, such as "uncertainty_percent", as if typed in a settings file.</summary>
+        public void Set(string key, string value) =>
+            Native.QaSet(qa, Native.Utf8(key, nameof(key)), Native.Utf8(value, nameof(value)));
+
+        /// <summary>Reads and checks the files. The machine is a file, or a generic model's name.</summary>
+        public void Read(string folder, string machine, string outFolder) => Native.QaRead(qa,
+            Native.Utf8(folder, nameof(folder)), Native.Utf8(machine, nameof(machine)),
+            Native.Utf8(outFolder, nameof(outFolder)));
+
+        /// <summary>Computes, judges and writes, before it returns. Progress comes on the engine's threads.</summary>
+        public QaFindings Run(Engine engine, IProgress<RunProgress> progress = null,
+                              CancellationToken cancellationToken = default(CancellationToken))
+        {
+            Native.ProgressCallback onProgress = (now, _) => Report(progress, new RunProgress(*now));
+            var raw = new RunOptions { AuditShare = AuditShare, UseEveryDevice = UseEveryDevice }.Numbers();
+            raw.progress = Marshal.GetFunctionPointerForDelegate(onProgress);
+            using (qa.Hold())
+            using (cancellationToken.Register(() => Native.QaCancel(qa)))
+            {
+                try { Native.QaRun(qa, Native.Required(engine, nameof(engine)).Handle, ref raw); }
+                catch (OperationCanceledException) when (progressFailure != null) { }
+                finally { GC.KeepAlive(onProgress); }
+                if (progressFailure != null) ExceptionDispatchInfo.Capture(progressFailure).Throw();
+                return new QaFindings(qa);
+            }
+        }
+
+        /// <summary>The run may add to those from reading.</summary>
+        public IReadOnlyList<string> Warnings()
+        {
+            using (qa.Hold()) return Native.Listed(index => Native.Text(Native.QaWarning(qa, index)));
+        }
+
+        public void Dispose() => qa.Dispose();
+
+        private void Report(IProgress<RunProgress> progress, RunProgress now)
+        {
+            try { if (progressFailure == null) progress?.Report(now); }
+            catch (Exception failure) { progressFailure = failure; Native.QaCancel(qa); }
+        }
+    }
+}

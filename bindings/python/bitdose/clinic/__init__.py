@@ -1,0 +1,33 @@
+"""The files around the engine, and a clinic's work with them: doses, plan checks, commissioning and plots."""
+
+from .commissioning import check_commission, commission, generic_machines, write_machine
+from .conversion import convert
+from .dose import Comparison, Dose, DoseGrid, GammaOptions, Unit
+from .files import CheckpointFile, JobFile, Record, add_part
+from .plot import Axis, Plot, PlotKind
+from .qa import Dvh, Qa, QaCheck, QaSummary, Verdict
+
+__all__ = [
+    "Axis",
+    "CheckpointFile",
+    "Comparison",
+    "Dose",
+    "DoseGrid",
+    "Dvh",
+    "GammaOptions",
+    "JobFile",
+    "Plot",
+    "PlotKind",
+    "Qa",
+    "QaCheck",
+    "QaSummary",
+    "Record",
+    "Unit",
+    "Verdict",
+    "add_part",
+    "check_commission",
+    "commission",
+    "convert",
+    "generic_machines",
+    "write_machine",
+]

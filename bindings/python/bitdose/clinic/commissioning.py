@@ -1,0 +1,60 @@
+"""Models of linacs, and their fit to a clinic's measurements."""
+
+import ctypes as ct
+import logging
+
+from .. import _clinic_c as clinic
+from .. import _engine_c as c
+from .._calls import call
+from .._structs import Path, filled, lines, text
+from ..engine import Engine
+
+
+def _log(line: bytes, _: object) -> None:
+    level = logging.WARNING if line.startswith(b"warning: ") else logging.INFO
+    logging.getLogger("bitdose").log(level, line.decode(errors="replace"))
+
+
+def generic_machines() -> list[str]:
+    return lines(clinic.generic_machine)
+
+
+def write_machine(path: Path, machine: Path) -> None:
+    """Writes a generic model, or another machine file, in this release's format."""
+    call(clinic.machine_write, text("path", path), text("machine", machine))
+
+
+def check_commission(machine_path: Path, clinic_path: Path) -> None:
+    """Raises, without an engine, what would stop commission."""
+    call(clinic.commission_check, text("machine_path", machine_path), text("clinic_path", clinic_path))
+
+
+def commission(
+    machine_path: Path,
+    clinic_path: Path,
+    engine: Engine,
+    *,
+    seed: int = 1,
+    effort: float = 1,
+    threads: int = 0,
+    audit_share: float = 0,
+    use_every_device: bool = False,
+) -> bool:
+    """Writes the machine file and its reports, and returns whether every beam passes.
+
+    It takes minutes, and cannot be cancelled. Its steps go to the logger "bitdose".
+    """
+    options = filled(
+        clinic.CommissionOptions,
+        clinic.commission_options_init,
+        seed=seed,
+        effort=effort,
+        threads=threads,
+        audit_share=audit_share,
+        use_every_device=use_every_device,
+        log=c.LogCallback(_log),
+    )
+    passes = ct.c_int32()
+    paths = text("machine_path", machine_path), text("clinic_path", clinic_path)
+    call(clinic.commission, passes, *paths, engine._pointer, options)
+    return bool(passes.value)

@@ -1,0 +1,133 @@
+"""The check of a DICOM plan against its planning system's dose."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _clinic_c as clinic
+from .. import _engine_c as c
+from .._calls import Handle, call, create
+from .._structs import Path, fetched, filled, lines, read, text
+from ..engine import Engine
+from ..run import REPORT_INTERVAL_S, Progress
+
+
+class Verdict(IntEnum):
+    NOT_COMPARED = clinic.QA_NOT_COMPARED
+    PASS = clinic.QA_PASS
+    FAIL = clinic.QA_FAIL
+
+
+@dataclass(frozen=True)
+class QaSummary:
+    verdict: Verdict
+    histories: int
+    uncertainty_percent: float
+    elapsed_s: float
+    fractions: int
+    check_count: int
+    structure_count: int
+
+
+@dataclass(frozen=True)
+class QaCheck:
+    """One condition of the verdict."""
+
+    name: str
+    value_percent: float
+    limit_percent: float
+    is_gamma: bool
+    passes: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Dvh:
+    """A structure's dose-volume histogram. dNN_gy is the least dose in the hottest NN percent."""
+
+    name: str
+    kind: str
+    volume_cm3: float
+    covered_percent: float
+    mean_gy: float
+    min_gy: float
+    max_gy: float
+    d98_gy: float
+    d95_gy: float
+    d50_gy: float
+    d2_gy: float
+    bin_gy: float
+    volume_percent: NDArray[np.float64]
+    """Item i: the share that has at least i times bin_gy."""
+
+
+class Qa(Handle):
+    """Serves one check: set, read, run, and then get what it found. Used by one thread at a time, but for cancel."""
+
+    def __init__(self) -> None:
+        self._held = create(clinic.qa_create, clinic.qa_free)
+
+    def set(self, key: str, value: Path) -> None:
+        """Sets a key of docs/qa.md, such as "uncertainty_percent". `value` is as typed in a settings file."""
+        call(clinic.qa_set, self._pointer, text("key", key), text("value", value))
+
+    def read(self, folder: Path, machine: Path, out_folder: Path) -> None:
+        """Reads and checks the files. `machine` is a file, or a generic model's name."""
+        paths = text("folder", folder), text("machine", machine), text("out_folder", out_folder)
+        call(clinic.qa_read, self._pointer, *paths)
+
+    def run(
+        self,
+        engine: Engine,
+        *,
+        progress: Callable[[Progress], object] | None = None,
+        audit_share: float = 0,
+        use_every_device: bool = False,
+    ) -> QaSummary:
+        """Computes, judges and writes. `progress` comes on this thread; what it raises, or Ctrl-C, cancels."""
+        reports: list[Progress] = []
+
+        def keep(now: Any, _: object) -> None:
+            reports.append(read(Progress, now.contents))
+
+        devices = {"audit_share": audit_share, "use_every_device": use_every_device}
+        options = filled(c.RunOptions, c.run_options_init, progress=c.ProgressCallback(keep), **devices)
+        with ThreadPoolExecutor(1) as pool:
+            try:
+                running = pool.submit(call, clinic.qa_run, self._pointer, engine._pointer, options)
+                while wait([running], REPORT_INTERVAL_S).not_done or (progress and reports):
+                    while progress and reports:
+                        progress(reports.pop(0))
+            except BaseException:
+                self.cancel()
+                raise
+        running.result()
+        return self.summary
+
+    def cancel(self) -> None:
+        """From any thread. run() then raises CancelledError."""
+        clinic.qa_cancel(self._pointer)
+
+    def warnings(self) -> list[str]:
+        """The run may add to those from reading."""
+        return lines(clinic.qa_warning, self._pointer)
+
+    @property
+    def summary(self) -> QaSummary:
+        return read(QaSummary, fetched(clinic.QaSummary, clinic.qa_summary_init, clinic.qa_get_summary, self._pointer))
+
+    def checks(self) -> list[QaCheck]:
+        qa, indices = self._pointer, range(self.summary.check_count)
+        return [
+            read(QaCheck, fetched(clinic.QaCheck, clinic.qa_check_init, clinic.qa_get_check, qa, i)) for i in indices
+        ]
+
+    def dvhs(self, *, planned: bool = False) -> list[Dvh]:
+        """Each structure's, of the computed dose or of the planning system's."""
+        qa, indices = self._pointer, range(self.summary.structure_count)
+        found = (fetched(clinic.QaDvh, clinic.qa_dvh_init, clinic.qa_get_dvh, qa, i, planned) for i in indices)
+        return [read(Dvh, raw, volume_percent=np.array(raw.volume_percent[: raw.bin_count])) for raw in found]

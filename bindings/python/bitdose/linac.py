@@ -1,0 +1,106 @@
+"""A linac's head, and the beams that it delivers. bitdose/linac.h gives each field's meaning and limits."""
+
+import ctypes as ct
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _engine_c as c
+from ._calls import Handle, call, create
+from ._structs import filled, numbers, require_shape
+from .source import Emission
+
+
+def _length(values: ArrayLike | None, axis: int = 0) -> int:
+    shape = () if values is None else np.shape(values)
+    return shape[axis] if axis < len(shape) else 0
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Emitter:
+    """A Gaussian spot on the axis. Its curves are by distance from the axis, in the isocentre's plane."""
+
+    fluence_per_mm2_mu: float
+    distance_mm: float = 0
+    sigma_mm: Sequence[float] = (0, 0)
+    aperture_transmission: float = 0
+    radii_mm: ArrayLike | None = None
+    relative_fluences: ArrayLike | None = None
+    energy_scales: ArrayLike | None = None
+
+    def _raw(self) -> c.Emitter:
+        count = _length(self.radii_mm)
+        for name in ("radii_mm", "relative_fluences", "energy_scales"):
+            require_shape(name, getattr(self, name), count)
+        return filled(c.Emitter, c.emitter_init, radius_count=count, **vars(self))
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Leaves:
+    """One layer of tungsten leaves, which travel along X."""
+
+    boundaries_mm: ArrayLike
+    """Rising along Y: one more than there are pairs."""
+    distance_mm: float
+    height_mm: float
+    density_g_cm3: float
+    tip_radius_mm: float
+    tip_offset_mm: float = 0
+    side_mm: float = 0
+    side_share: float = 0.5
+
+    def transmission(self, isocentre_mm: float, energy_mev: float, behind_tip_mm: ArrayLike) -> NDArray[np.float64]:
+        """The share of photons that pass a leaf, at each projected depth behind its position."""
+        depths = numbers("behind_tip_mm", behind_tip_mm, np.float64)
+        shares = np.empty_like(depths)
+        target, source = (array.ctypes.data_as(ct.POINTER(ct.c_double)) for array in (shares, depths))
+        call(c.leaves_transmission, target, self._raw(), isocentre_mm, energy_mev, depths.size, source)
+        return shares
+
+    def _raw(self) -> c.Leaves:
+        pair_count = max(_length(self.boundaries_mm) - 1, 1)
+        require_shape("boundaries_mm", self.boundaries_mm, pair_count + 1)
+        return filled(c.Leaves, c.leaves_init, pair_count=pair_count, **vars(self))
+
+
+class Head(Handle):
+    """The head at one energy. Distances run from the target. Changed by one thread at a time."""
+
+    def __init__(self, *, isocentre_mm: float, x_jaw_mm: float, y_jaw_mm: float) -> None:
+        self._held = create(c.head_create, c.head_free, isocentre_mm, x_jaw_mm, y_jaw_mm)
+
+    def add_emitter(self, emission: Emission, emitter: Emitter) -> None:
+        call(c.head_add_emitter, self._pointer, emission._raw(), emitter._raw())
+
+    def add_leaves(self, leaves: Leaves) -> None:
+        call(c.head_add_leaves, self._pointer, leaves._raw())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Delivery:
+    """One beam of a plan. Each array but the aperture has a row for each control point."""
+
+    patient_position: str
+    monitor_units: ArrayLike
+    """Cumulative."""
+    isocentres_mm: ArrayLike
+    angles_deg: ArrayLike
+    """Gantry, collimator and couch. An arc through 0 is 359, 361."""
+    jaws_mm: ArrayLike
+    """X1, X2, Y1 and Y2."""
+    leaves_mm: ArrayLike | None = None
+    """For each layer in turn, the bank on the side of -X, then that of +X."""
+    aperture_mm: ArrayLike | None = None
+    """X and Y, with a row for each corner."""
+    aperture_distance_mm: float = 0
+
+    def _raw(self) -> c.Delivery:
+        points, leaves, corners = _length(self.monitor_units), _length(self.leaves_mm, 1), _length(self.aperture_mm)
+        require_shape("monitor_units", self.monitor_units, points)
+        for name, width in {"isocentres_mm": 3, "angles_deg": 3, "jaws_mm": 4, "leaves_mm": leaves}.items():
+            require_shape(name, getattr(self, name), points, width)
+        require_shape("aperture_mm", self.aperture_mm, corners, 2)
+        counts = {"point_count": points, "leaves_per_point": leaves, "aperture_point_count": corners}
+        return filled(c.Delivery, c.delivery_init, **counts, **vars(self))

@@ -1,0 +1,85 @@
+"""The Python package's linac and clinic. The other bindings are held against the figures that are checked here."""
+
+import json
+import subprocess
+import sys
+
+import clinic_work
+import numpy as np
+import pytest
+
+
+@pytest.fixture(scope="module")
+def engine(bitdose):
+    return bitdose.Engine("cpu", threads=1)
+
+
+def test_the_figures_of_a_check_are_those_of_its_report(work):
+    report = json.loads((work.out / "qa/report.json").read_text())
+    assert report["verdict"] == "fail" and work.rows("qa")[0][:2] == [2, 3000]
+    assert work.rows("qa")[0][-1] == report["warnings"][0]
+    for row, check in zip(work.rows("check"), report["checks"], strict=True):
+        stated = [check["name"], check["value_percent"], check["limit_percent"], check["kind"] == "gamma"]
+        assert row == pytest.approx([*stated, check["passes"]], rel=1e-4)
+    doses = [(item, item[side]) for side in ("computed", "planned") for item in report["structures"]]
+    for row, (structure, dose) in zip(work.rows("dvh"), doses, strict=True):
+        stated = [dose[f"{name}_gy"] for name in ("mean", "min", "max", "d98", "d95", "d50", "d2")]
+        assert [row[0], row[2], *row[4:11]] == pytest.approx(
+            [structure["name"], structure["volume_cm3"], *stated], 1e-4
+        )
+
+
+def test_a_comparison_finds_what_was_planted(work):
+    points, passed, *_, high_dose_percent, least_gamma = work.rows("gamma")[0]
+    assert passed < points <= 100 and high_dose_percent == pytest.approx(12.5, abs=0.01) and least_gamma == -1
+
+
+def test_leaves_pass_the_open_side_and_little_else(work):
+    *_, open_side, behind = work.rows("linac")[0]
+    assert open_side == 1 and behind == pytest.approx(np.exp(-0.0443 * 17 * 6.5), rel=0.1)  # XCOM's tungsten at 2 MeV
+
+
+def test_the_files_are_written(work):
+    assert (work.out / "profile.png").read_bytes().startswith(b"\x89PNG")
+    assert "é" in (work.out / "profile.csv").read_text()
+    assert json.loads((work.out / "fitted.json").read_text())["name"] == "A"
+
+
+def test_what_progress_raises_cancels_a_check(bitdose, engine, clinic_inputs, tmp_path):
+    qa = clinic_work.checked_plan(bitdose.clinic, clinic_inputs, tmp_path, histories="1e12")
+    with pytest.raises(ZeroDivisionError):
+        qa.run(engine, progress=lambda now: now.histories_done / 0)
+    assert not list((tmp_path / "qa").iterdir())
+
+
+def test_arrays_of_another_shape_are_refused(bitdose):
+    head = bitdose.Head(isocentre_mm=1000, x_jaw_mm=400, y_jaw_mm=320)
+    rows = {"isocentres_mm": np.zeros((2, 3)), "angles_deg": np.zeros((2, 3)), "jaws_mm": np.zeros((4, 2))}
+    with pytest.raises(ValueError, match=r"jaws_mm: expected the shape \(2, 4\)"):
+        bitdose.Job().add_delivery(head, bitdose.Delivery(patient_position="HFS", monitor_units=[0, 1], **rows))
+    clinic = bitdose.clinic
+    dose = clinic.Dose(clinic.DoseGrid(voxels=(3, 2, 1), voxel_mm=(1, 1, 1), values=np.ones((1, 2, 3))))
+    with pytest.raises(ValueError, match="mask: expected the shape"):
+        dose.compare(dose, clinic.GammaOptions(mask=np.ones((3, 2, 1))))
+
+
+def test_what_a_stream_raises_is_reported(bitdose):
+    with pytest.raises(bitdose.BitdoseError, match="ZeroDivisionError"):
+        bitdose.Job().add_stream(bitdose.Stream(count=1, read=lambda first, count: 1 / first))
+
+
+def test_a_stream_is_let_go_with_its_job_or_at_exit(with_package):
+    program = """if True:
+        import bitdose as b, weakref
+        page = b.Particles(particles=[0], energies_mev=[1], positions_mm=[[0, 0, 0]], directions=[[0, 0, 1]])
+        def reader(): return lambda first, count: page
+        freed, kept, read = b.Job(), b.Job(), reader()
+        freed.add_stream(b.Stream(count=1, read=read))
+        kept.add_stream(b.Stream(count=1, read=reader()))
+        read = weakref.ref(read)
+        assert read()
+        freed.close()
+        assert not read()
+    """
+    done = subprocess.run([sys.executable, "-c", program], env=with_package, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
