@@ -1,7 +1,8 @@
 # What cpack makes: a zip for Windows; elsewhere a .tar.gz and, where Debian's tools are present, a .deb.
 set(CPACK_PACKAGE_VENDOR bitdose)
 set(CPACK_PACKAGE_CONTACT bitdose CACHE STRING "The maintainer that the .deb names")
-set(CPACK_PACKAGE_DESCRIPTION "Computes photon, electron and positron dose in voxels, on CPUs and OpenCL devices.")
+set(CPACK_PACKAGE_DESCRIPTION "Computes photon, electron and positron dose in voxels, on CPUs and OpenCL devices.
+Commissions a linac's model, and checks DICOM plans with it.")
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} CPACK_SYSTEM_NAME)
 set(CPACK_STRIP_FILES ON)
@@ -20,6 +21,9 @@ endif()
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(BITDOSE_BUILD_CLINIC)
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS fonts-dejavu-core)
+endif()
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
 

@@ -14,9 +14,10 @@ endfunction()
 
 bitdose_install_pkg_config(bitdose bitdose "${PROJECT_DESCRIPTION}" "")
 if(BITDOSE_BUILD_CLINIC)
-  bitdose_install_pkg_config(bitdose-clinic bitdose_clinic "Job, CT and dose files for bitdose"
+  bitdose_install_pkg_config(bitdose-clinic bitdose_clinic "Files, plan checks and commissioning for bitdose"
     "bitdose >= ${PROJECT_VERSION}")
   install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/bitdose)
+  install(FILES examples/CLINIC.json DESTINATION ${CMAKE_INSTALL_DATADIR}/bitdose)
 endif()
 
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bitdose)

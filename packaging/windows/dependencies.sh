@@ -9,7 +9,9 @@ prefix=$folder/prefix
 jobs=${BITDOSE_JOBS:-$(nproc)}
 
 # Keeps apt's index of sources in the folder, so that the system's settings stay as they are.
-fetch_sources() {
+fetch_sources() (
+    local release
+    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
     local state=$folder/sources/apt
     local options=(-q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
         -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state")
@@ -22,8 +24,11 @@ fetch_sources() {
         return 1
     fi
     apt-get "${options[@]}" update
-    (cd "$folder/sources" && apt-get "${options[@]}" source fmtlib gdcm onetbb xxhash)
-}
+    cd "$folder/sources"
+    apt-get "${options[@]}" source cairo fmtlib gdcm "libpng1.6/$release" onetbb xxhash
+    apt-get "${options[@]}" source --tar-only pixman # Debian does not patch its code
+    tar -xf pixman_*.orig.tar.gz
+)
 
 # usage: cross_build NAME SOURCE TARGET [CMAKE_OPTION...]
 cross_build() {
@@ -32,6 +37,14 @@ cross_build() {
         -DBUILD_SHARED_LIBS=OFF --no-warn-unused-cli "${@:4}"
     cmake --build "$folder/$1" --parallel "$jobs" --target "$3"
 }
+
+# usage: cross_configure NAME [OPTION...]
+cross_configure() (
+    mkdir -p "$folder/$1" && cd "$folder/$1"
+    "$folder/sources/$1"-*/configure --quiet --host=x86_64-w64-mingw32 --prefix="$prefix" --disable-shared \
+        --disable-dependency-tracking CC=x86_64-w64-mingw32-gcc-posix CFLAGS="-O1 -w" CPPFLAGS="-I$prefix/include" \
+        LDFLAGS="-L$prefix/lib" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig" "${@:2}"
+)
 
 # oneTBB's _export.h is replaced by an empty TBB_EXPORT, or each DLL that holds it would export its functions.
 build_onetbb() {
@@ -59,8 +72,37 @@ build_gdcm() {
     echo "GROUP($(printf '"%s" ' "$folder"/gdcm/bin/libgdcm*.a) -lrpcrt4 -lws2_32)" >"$prefix/lib/libgdcmMSFF.a"
 }
 
+# Only the static library, so that no DLL needs zlib1.dll.
+copy_zlib() {
+    cp -p /usr/x86_64-w64-mingw32/include/{zconf,zlib}.h "$prefix/include"
+    cp -p /usr/x86_64-w64-mingw32/lib/libz.a "$prefix/lib"
+}
+
+build_libpng() {
+    cross_build libpng "$folder"/sources/libpng1.6-*/ install -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/ \
+        -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF -DPNG_HARDWARE_OPTIMIZATIONS=OFF
+}
+
+build_pixman() {
+    cross_configure pixman --disable-{mmx,sse2,ssse3,openmp,gtk,libpng}
+    make --silent -C "$folder/pixman/pixman" -j "$jobs" install
+}
+
+# Windows supplies the fonts. Cairo's DllMain, which sets up its locks, becomes that of the DLL that holds it.
+# libcairo.a is a linker script, as GDCM's is.
+build_cairo() {
+    cross_configure cairo --disable-{fc,ft,gobject,interpreter,pdf,ps,script,trace,xcb,xlib} --enable-{png,svg,win32} \
+        pixman_CFLAGS="-I$prefix/include/pixman-1" pixman_LIBS=-lpixman-1 png_REQUIRES=libpng16 \
+        png_CFLAGS="-I$prefix/include" png_LIBS=-lpng16
+    make --silent -C "$folder/cairo/src" -j "$jobs" install-cairoincludeHEADERS install-nodist_cairoincludeHEADERS \
+        libcairo.la
+    echo "GROUP($(printf '"%s" ' "$folder/cairo/src/.libs/libcairo.a" "$prefix"/lib/lib{pixman-1,png16,z}.a)" \
+        "-lgdi32 -lmsimg32)" >"$prefix/lib/libcairo.a"
+}
+
 copy_header_libraries() {
-    cp -rp /usr/include/{CL,CLI,nlohmann} "$prefix/include"
+    cp -rp /usr/include/{CL,CLI,eigen3,nlohmann} "$prefix/include"
+    cp -rp /usr/share/eigen3 "$prefix/share"
     cp -rp /usr/share/cmake/{CLI11,nlohmann_json} "$prefix/share/cmake"
 }
 
@@ -76,16 +118,21 @@ build_opencl_imports() {
 collect_licences() {
     local package licences=$prefix/share/licences
     mkdir -p "$licences"
-    for package in fmtlib gdcm onetbb xxhash; do
+    for package in cairo fmtlib gdcm libpng1.6 onetbb xxhash; do
         cp "$folder/sources/$package"-*/debian/copyright "$licences/$package.txt"
     done
-    for package in gcc-mingw-w64-base libcli11-dev mingw-w64-common nlohmann-json3-dev opencl-clhpp-headers; do
+    cp "$folder"/sources/pixman-*/COPYING "$licences/pixman.txt"
+    cp "$folder"/sources/cairo-*/COPYING-MPL-1.1 "$licences/MPL-1.1.txt"
+    cp /usr/share/common-licenses/MPL-2.0 "$licences/MPL-2.0.txt"
+    for package in gcc-mingw-w64-base libcli11-dev libeigen3-dev libz-mingw-w64-dev mingw-w64-common nlohmann-json3-dev \
+        opencl-clhpp-headers; do
         cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
     done
 }
 
 mkdir -p "$prefix"/{done,include,lib,share/cmake}
-for step in fetch_sources build_{onetbb,fmt,xxhash,gdcm,opencl_imports} copy_header_libraries collect_licences; do
+for step in fetch_sources copy_zlib build_{onetbb,fmt,xxhash,gdcm,libpng,pixman,cairo,opencl_imports} \
+    copy_header_libraries collect_licences; do
     [[ -e $prefix/done/$step ]] || "$step"
     touch "$prefix/done/$step"
 done

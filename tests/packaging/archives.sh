@@ -11,12 +11,12 @@ dpkg-deb --extract "$scratch"/packages/bitdose_*.deb "$scratch/deb"
 
 for prefix in "$scratch/archive" "$scratch/deb/usr"; do
     expect_host_works "$prefix/bin/bitdose" run --devices cpu --out "$scratch/dose.mha"
-    for file in bitdose.h bitdose.pc bitdoseConfig.cmake NOTICE; do
+    for file in bitdose.h bitdose.pc bitdoseConfig.cmake NOTICE {job,machine}.schema.json CLINIC.json; do
         [[ $(find "$prefix" -name "$file") ]] || fail "$prefix lacks $file"
     done
 done
 
 depends=$(dpkg-deb --field "$scratch"/packages/bitdose_*.deb Depends)
-for library in libtbb libgdcm libopencl; do
+for library in libtbb libgdcm libopencl libcairo zlib; do
     [[ $depends == *$library* ]] || fail "the .deb does not depend on $library, but only on $depends"
 done
