@@ -219,7 +219,7 @@ void write_egsphant(const std::function<void(std::string_view)>& write, const St
     write_egsphant_rows(write, phantom.geometry,
                         [&](std::string& text, std::size_t voxel) { text += codes[phantom.labels[voxel]]; });
     write_egsphant_rows(write, phantom.geometry, [&](std::string& text, std::size_t voxel) {
-        fmt::format_to(std::back_inserter(text), " {}", phantom.densities_g_cm3[voxel]);
+        text += fmt::format(" {}", phantom.densities_g_cm3[voxel]);
     });
 }
 
