@@ -1,6 +1,11 @@
 #include "arguments.hpp"
 
 #include <charconv>
+#include <filesystem>
+
+#ifdef __linux__
+#include <sys/sysinfo.h>
+#endif
 
 #include "calls.hpp"
 #include "commands.hpp"
@@ -57,6 +62,25 @@ void add_other_commands(CLI::App& app, Arguments& arguments) {
 
 }  // namespace
 
+std::uint64_t installed_memory_mib() {
+#ifdef __linux__
+    if (struct sysinfo system{}; ::sysinfo(&system) == 0)
+        return (std::uint64_t{system.totalram} + system.totalswap) * system.mem_unit >> 20U;
+#endif
+    return 0;
+}
+
+void refuse_input_as_output(const std::string& out, const std::vector<std::string>& inputs) {
+    const auto path = [](const std::string& utf8) {
+        return std::filesystem::path(std::u8string(utf8.begin(), utf8.end()));
+    };
+    for (const std::string& input : inputs) {
+        if (std::error_code ignored; std::filesystem::equivalent(path(out), path(input), ignored)) {
+            throw CallFailed(BITDOSE_BAD_INPUT, out + ": is an input, so it is not replaced; choose another name");
+        }
+    }
+}
+
 CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, const char* purpose, Action action) {
     return *app.add_subcommand(name, purpose)->callback([&arguments, name, action = std::move(action)] {
         arguments.command = name;
@@ -75,6 +99,10 @@ void add_device_flags(CLI::App& app, DeviceChoice& choice) {
         ->check(CLI::Range(std::int64_t{0}, std::int64_t{1} << 40).description(""))
         ->group(group);
     if (app.get_name() == "devices" || app.get_name() == "selftest") return;
+    app.add_option("--host-memory", choice.host_memory_mib,
+                   "Refuse a run that may need more; what is installed by default")
+        ->type_name("MIB")
+        ->group(group);
     app.add_flag("--every-device", choice.every_device, "Give each device work, even if that is slower")->group(group);
     app.add_option("--audit", choice.audit_share, "Compute this share of the work again on a second device")
         ->type_name("SHARE")
@@ -84,7 +112,8 @@ void add_device_flags(CLI::App& app, DeviceChoice& choice) {
 
 CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
                           const char* purpose) {
-    const auto keep = [&arguments, flag, key](const std::string& value) {
+    const auto keep = [&arguments, flag, key, type](std::string value) {
+        if (std::string_view(type) == "PERCENT" && value.ends_with('%')) value.pop_back();
         arguments.overrides.push_back({flag, key, value});
     };
     return app.add_option_function<std::string>(flag, keep, purpose)->type_name(type);

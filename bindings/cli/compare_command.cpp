@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <cmath>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "calls.hpp"
@@ -90,21 +89,9 @@ void print_comparison(const CompareFlags& flags, const bitdose_comparison& found
                found.points, flags.required_pass_percent);
 }
 
-void check_gamma_path(const CompareFlags& flags) {
-    const auto path = [](const std::string& utf8) {
-        return std::filesystem::path(std::u8string(utf8.begin(), utf8.end()));
-    };
-    std::error_code ignored;
-    for (const std::string& input : {flags.reference, flags.evaluated}) {
-        if (std::filesystem::equivalent(path(flags.out), path(input), ignored)) {
-            throw CallFailed(BITDOSE_BAD_INPUT, flags.out + ": is one of the two doses");
-        }
-    }
-}
-
 ExitStatus compare_doses(const CompareFlags& flags) {
     if (std::isnan(flags.required_pass_percent)) throw CallFailed(BITDOSE_BAD_INPUT, "--pass-rate: is not a number");
-    check_gamma_path(flags);
+    refuse_input_as_output(flags.out, {flags.reference, flags.evaluated});
     const auto reference = create(bitdose_dose_read, flags.reference.c_str());
     const auto evaluated = create(bitdose_dose_read, flags.evaluated.c_str());
     auto found = initial(bitdose_comparison_init);

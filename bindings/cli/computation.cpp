@@ -76,6 +76,7 @@ Handle<bitdose_engine> open_engine(const DeviceChoice& choice, bitdose_log_callb
     options.threads = choice.threads;
     options.work_group = choice.work_group;
     options.device_memory_mib = choice.device_memory_mib;
+    options.host_memory_mib = choice.host_memory_mib;
     options.log = log;
     return create(bitdose_engine_create, &options);
 }
@@ -103,8 +104,12 @@ Computation::Computation(const bitdose_job_file* file, Arguments arguments)
         throw CallFailed(BITDOSE_BAD_INPUT, "uncertainty_percent: a run with a target cannot be split into parts");
     }
     if (arguments_.checkpoint.empty()) return;
-    if (is_same_place(arguments_.checkpoint, arguments_.out)) {
-        throw CallFailed(BITDOSE_BAD_INPUT, "--checkpoint: must not be the same file as --out");
+    const std::string stem = arguments_.out.substr(0, arguments_.out.rfind('.'));
+    for (const std::string& output : {arguments_.out, stem + ".record.json", stem + ".sigma.mha"}) {
+        if (is_same_place(arguments_.checkpoint, output)) {
+            throw CallFailed(BITDOSE_BAD_INPUT,
+                             "--checkpoint: must not be the same file as --out, or as one written beside it");
+        }
     }
     checkpoint_ = create(bitdose_checkpoint_file_open, arguments_.checkpoint.c_str());
     call(bitdose_checkpoint_file_attach, &options_, checkpoint_.get());

@@ -52,6 +52,7 @@ ExitStatus verify_record(const Arguments& arguments) {
 }
 
 ExitStatus merge_parts(const Arguments& arguments) {
+    refuse_input_as_output(arguments.out, arguments.part_files);
     const auto file = create(bitdose_part_read_job, arguments.part_files.front().c_str());
     call(bitdose_dose_check_path, arguments.out.c_str(), file.get());
     const auto merge = create(bitdose_merge_create, bitdose_job_file_job(file.get()));

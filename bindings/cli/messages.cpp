@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <mutex>
 
@@ -21,6 +22,12 @@ void write(std::string_view text) {
     bytes += text;
     std::fwrite(bytes.data(), 1, bytes.size(), stderr);
     unfinished_width = text.ends_with('\n') ? 0 : text.size();
+}
+
+std::string memory_advice(std::string message) {
+    constexpr std::string_view field = "host_memory_mib";
+    if (message.starts_with(field)) message.replace(0, field.size(), "out of memory (--host-memory)");
+    return message + "; memory grows with the number of voxels, so use fewer";
 }
 
 std::string duration_text(double seconds) {
@@ -104,10 +111,14 @@ void say_summary(const bitdose_job_file* file, const bitdose_result* result) {
 }
 
 ExitStatus exit_status_of(const std::function<ExitStatus()>& body) {
+#ifdef SIGXFSZ
+    std::signal(SIGXFSZ, SIG_IGN);  // so that a write past ulimit -f fails as any other, and leaves nothing behind
+#endif
     try {
         return body();
     } catch (const CallFailed& failure) {
         if (failure.status == BITDOSE_MISMATCH) return say_failure(failure.what(), check_failed);
+        if (failure.status == BITDOSE_OUT_OF_MEMORY) return say_failure(memory_advice(failure.what()), other_error);
         return say_failure(failure.what(), failure.status == BITDOSE_BAD_INPUT ? bad_input : other_error);
     } catch (const std::exception& exception) {
         return say_failure(exception.what(), other_error);

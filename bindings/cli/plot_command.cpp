@@ -18,6 +18,7 @@ ExitStatus plot_doses(const PlotRequest& request, const std::string& out) {
     if (!request.labels.empty() && request.labels.size() != request.doses.size()) {
         throw CallFailed(BITDOSE_BAD_INPUT, "--label: give one for each dose, or none");
     }
+    refuse_input_as_output(out, request.doses);
     bitdose_plot_options options = request.options;
     if (!request.ct_folder.empty()) options.ct_folder = request.ct_folder.c_str();
     const auto plot = create(bitdose_plot_create, &options);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <future>
@@ -12,14 +13,14 @@ namespace {
 
 struct QaFlags {
     std::string machine;
-    double gamma_percent = 0;  ///< 0: as the settings say
+    double gamma_percent = NAN;  ///< then as the settings say
     double gamma_mm = 0;
 };
 
 Handle<bitdose_qa> read_case(const Arguments& arguments, const QaFlags& flags) {
     std::vector<Override> keys = arguments.overrides;
     keys.push_back({"--threads", "threads", std::to_string(arguments.choice.threads)});
-    if (flags.gamma_percent != 0 || flags.gamma_mm != 0) {
+    if (!std::isnan(flags.gamma_percent) || flags.gamma_mm != 0) {
         keys.push_back({"--gamma", "gamma_percent", fmt::format("{}", flags.gamma_percent)});
         keys.push_back({"--gamma", "gamma_mm", fmt::format("{}", flags.gamma_mm)});
     }

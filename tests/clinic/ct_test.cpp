@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cstdlib>
 #include <numeric>
+#include <span>
 
 #include "clinic/made_up_ct.hpp"
 #include "clinic/read_job.hpp"
@@ -157,6 +158,8 @@ BOOST_AUTO_TEST_CASE(a_slice_that_cannot_be_used_is_named) {
         {{{0x00280030, "3\\2.5"}}, "slice0 and slice1 differ"},
         {{{0x00281052, ""}}, "slice1: RescaleIntercept is missing"},
         {{{0x00281054, "Z_EFF"}}, "slice1: RescaleType"},
+        {{{0x00280002, std::string("\2\0", 2)}}, "slice1: the image is not grey"},
+        {{{0x00280101, std::string("\50\0", 2)}}, "slice1: BitsStored is 40"},
         {{{0x7fe00010, "1234"}}, "slice1: "}};
     for (const auto& [changes, message] : cases) {
         ct.changes = changes;
@@ -250,6 +253,10 @@ BOOST_AUTO_TEST_CASE(the_breast_ct_serves_the_examples, *needs_shared("files/cas
     const bitdose_grid grid = own.grid();
     BOOST_TEST(count_of(grid) == 512U * 512 * 98);
     BOOST_TEST(centre_of(grid, 0) == (Point{-275, -524, -122.44}), tolerance(1e-4) << boost::test_tools::per_element());
+    const ReadJob sloping = job(R"(, "density_curve": [[-4000, 1], [6000, 11]])");
+    const auto [low, high] = std::ranges::minmax(std::span(sloping.grid().densities_g_cm3, count_of(grid)));
+    BOOST_TEST(1000 * (low - 5.0) == -1027.0, tolerance(1e-5));
+    BOOST_TEST(1000 * (high - 5.0) == 4951.0, tolerance(1e-5));
     for (const std::string name : {"ct-electrons.json", "ct-photons.json"}) {
         const ReadJob example(*this, read(BITDOSE_SOURCE_FOLDER "/examples/" + name));
         BOOST_TEST(mass_mg(example.grid()) == mass_mg(grid), tolerance(1e-6));
@@ -258,22 +265,29 @@ BOOST_AUTO_TEST_CASE(the_breast_ct_serves_the_examples, *needs_shared("files/cas
 
 BOOST_AUTO_TEST_CASE(real_slices_are_decoded_or_refused_by_cause, *needs_shared("files/ct")) {
     const std::string wide_curve = R"(, "density_curve": [[-4000, 1], [6000, 11]])";
-    const std::vector<std::tuple<std::string, double, double>> ranges{{"feet-first-rle.dcm", -3024, 1254},
-                                                                      {"feet-first-small.dcm", -896, 1167}};
-    for (const auto& [name, least, most] : ranges) {
-        write("ct/slice", read(shared_path("files/ct/" + name).string()));
+    // Lossy compression moves the ends of a range, by at most 27 HU here.
+    const std::vector<std::tuple<std::string, double, double, double>> ranges{
+        {"feet-first-rle.dcm", -3024, 1254, 0.01},
+        {"feet-first-small.dcm", -896, 1167, 0.01},
+        {"breast-slice-original.dcm.xz", -1000, 1457, 0.01},
+        {"breast-slice-jpeg2000.dcm", -1000, 1457, 27.01}};
+    for (const auto& [name, least, most, leeway] : ranges) {
+        unpack("xz -dcf > slice", "files/ct/" + name);
         const ReadJob slice = job(wide_curve);
         const bitdose_grid grid = slice.grid();
         const auto [low, high] = std::minmax_element(grid.densities_g_cm3, grid.densities_g_cm3 + count_of(grid));
-        BOOST_TEST(double{*low} == 5 + least / 1000, tolerance(1e-6));
-        BOOST_TEST(double{*high} == 5 + most / 1000, tolerance(1e-6));
+        BOOST_TEST(std::abs(1000 * (*low - 5.0) - least) < leeway, name << " begins at " << *low);
+        BOOST_TEST(std::abs(1000 * (*high - 5.0) - most) < leeway, name << " ends at " << *high);
     }
-    for (const std::string name : {"feet-first-jpeg-lossless.dcm", "breast-slice-jpeg2000.dcm"}) {
-        write("ct/slice", read(shared_path("files/ct/" + name).string()));
-        BOOST_TEST(mass_mg(job().grid()) > 10000);
+    unpack("cat > slice", "files/ct/feet-first-jpeg-lossless.dcm");
+    const ReadJob lossless = job();
+    BOOST_TEST(count_of(lossless.grid()) == 512U * 512);
+    BOOST_TEST(lossless.grid().voxel_mm[0] == 0.661468);
+    BOOST_TEST(mass_mg(lossless.grid()) > 10000);
+    for (const std::string number : {"13", "14", "15", "16"}) {
+        unpack("xz -d > slice", "files/ct/tilted-uneven/" + number + ".dcm.xz");
+        CHECK_CONTAINS(job().refusal(), "tilted by 18.50 degrees");
     }
-    unpack("xz -d > slice", "files/ct/tilted-uneven/13.dcm.xz");
-    CHECK_CONTAINS(job().refusal(), "tilted by 18.50 degrees");
 }
 
 BOOST_AUTO_TEST_SUITE_END()

@@ -49,7 +49,7 @@ def test_criteria_as_people_type_them(bitdose, peak, typed):
         ("--gamma 0%/2mm", "dose_percent"),
         ("--pass-rate 101", "--pass-rate"),
         ("--pass-rate nan", "--pass-rate"),
-        ("--out a.mha", "one of the two doses"),
+        ("--out a.mha", "a.mha: is an input"),
         ("--out nowhere/g.mha", "no folder"),
         ("--normalisation 99", "no points"),
     ],

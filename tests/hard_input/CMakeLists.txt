@@ -1,5 +1,12 @@
 bitdose_add_test(parsers SOURCES parsers.cpp replay_test.cpp LIBRARIES bitdose_clinic_parts bitdose_schedule)
 
+add_test(NAME hard_input WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMAND ${BITDOSE_TEST_PYTHON} -B -m pytest -p no:cacheprovider -q commands_test.py)
+set(python_folders examples/qa tests/plans tests/qa)
+list(TRANSFORM python_folders PREPEND ${PROJECT_SOURCE_DIR}/)
+list(JOIN python_folders : python_path)
+set_tests_properties(hard_input PROPERTIES ENVIRONMENT "BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose;PYTHONPATH=${python_path}")
+
 # The fuzzer, for `./dev fuzz`. Clang compiles the parsers again with its sanitizers, whichever compiler the build has,
 # and the ordinary libraries supply the rest.
 set(patterns base/* dose/* formats/* job/* machine/* phantom/* scans/* structures/* commission/clinic_file

@@ -105,7 +105,10 @@ void fuzz_egsphant(std::string_view text) {
 
 void fuzz_3ddose(std::string_view text) { parse_3ddose(text); }
 
-void fuzz_metaimage(std::string_view bytes) { parse_metaimage(confined(bytes), fuzz_cases() / "metaimage"); }
+void fuzz_metaimage(std::string_view bytes) {
+    std::istringstream stream{std::string(confined(bytes))};
+    parse_metaimage(stream, fuzz_cases() / "metaimage");
+}
 
 void count_particles(const Path& path) {
     PhaseSpaceFile file(path);
@@ -147,8 +150,10 @@ void fuzz_rt_structures(std::string_view bytes) {
 
 /// As far as the engine's sources.
 void fuzz_rt_plan(std::string_view bytes) {
-    static const Node job = Node::parse(R"({"source": {"plan": "plan.dcm", "machine": "varian-millennium"},
+    static const Node job = Node::parse(R"({"source": {"plan": "plan.dcm", "machine": "machine.json"},
         "phantom": {"voxels": [2, 2, 2], "voxel_mm": 50, "corner_mm": [-50, -50, -50], "material": "water"}})");
+    [[maybe_unused]] static const Path machine =
+        stored_as("machine.json", read_file(fuzz_cases() / "machine/good-small.json", mebibyte));
     const JobFile file(job, stored_as("plan.dcm", bytes));
 }
 

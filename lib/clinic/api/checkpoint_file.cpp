@@ -1,4 +1,6 @@
 #include <cstddef>
+#include <fstream>
+#include <iomanip>
 #include <limits>
 
 #include "clinic/api/boundary.hpp"
@@ -17,6 +19,10 @@ constexpr std::string_view staged_suffix = ".tmp";
 
 std::string read_if_there(const Path& path) {
     if (!std::filesystem::exists(path)) return "";
+    std::string start;
+    if (open_file(path) >> std::setw(8) >> start && !start.starts_with("bitdose")) {
+        refuse("it is not a bitdose checkpoint, or its start is damaged");  // and may be too large to read
+    }
     std::string bytes = read_file(path, std::numeric_limits<std::uint64_t>::max());
     if (bytes.empty()) refuse("the checkpoint is damaged: it is empty");
     return bytes;

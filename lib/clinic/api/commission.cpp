@@ -1,6 +1,7 @@
 #include "clinic/commission/commission.hpp"
 
 #include "clinic/api/boundary.hpp"
+#include "clinic/base/same_file.hpp"
 #include "clinic/commission/outcome_files.hpp"
 #include "clinic/report/printable.hpp"
 #include "model/tasks.hpp"
@@ -14,7 +15,10 @@ constexpr bitdose_commission_options usual_commission_options{
 
 ClinicFile checked_clinic_file(const char* machine_path, const char* clinic_path) {
     check_outcome_files(required_path(machine_path), required_path(clinic_path));
-    return read_clinic_file(required_path(clinic_path));
+    ClinicFile clinic = read_clinic_file(path_of(clinic_path));
+    refuse_to_replace(path_of(clinic_path).parent_path() / path_of(clinic.start_name), "the starting model",
+                      path_of(machine_path));
+    return clinic;
 }
 
 Tank tank_with_options(bitdose_engine* engine, const bitdose_commission_options& options) {

@@ -10,8 +10,11 @@
 
 #ifdef _WIN32
 #include <io.h>
+#else
+#include <sys/resource.h>
 #endif
 
+#include "clinic/base/byte_order_mark.hpp"
 #include "clinic/base/failure.hpp"
 
 namespace bitdose::clinic {
@@ -22,6 +25,15 @@ namespace fs = std::filesystem;
 std::string last_system_error() { return std::generic_category().message(errno); }
 
 std::string hexadecimal_of(XXH128_hash_t hash) { return fmt::format("{:016x}{:016x}", hash.high64, hash.low64); }
+
+void check_file_size_limit([[maybe_unused]] const Path& path, [[maybe_unused]] std::uint64_t byte_count) {
+#ifndef _WIN32
+    if (rlimit limit{}; ::getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < byte_count) {
+        fail(BITDOSE_FAILED, "{}: {} bytes are needed, and ulimit -f allows a file {}", text_of(path), byte_count,
+             limit.rlim_cur);
+    }
+#endif
+}
 
 }  // namespace
 
@@ -43,23 +55,30 @@ std::ifstream open_file(const Path& path) {
 std::string read_file(const Path& path, std::uint64_t max_bytes) {
     constexpr std::size_t block = 1U << 16U;
     std::ifstream stream = open_file(path);
+    const auto check_size = [&](std::uint64_t size) {
+        if (size > max_bytes) refuse("is larger than the limit of {} MiB", max_bytes / mebibyte);
+    };
     std::string bytes;
+    std::error_code is_pipe;
+    if (const std::uint64_t size = fs::file_size(path, is_pipe); !is_pipe) {
+        check_size(size);
+        bytes.reserve(size + block);
+    }
     while (stream) {
         const std::size_t held = bytes.size();
         bytes.resize(held + block);
         stream.read(bytes.data() + held, block);
         bytes.resize(held + static_cast<std::size_t>(stream.gcount()));
-        if (bytes.size() > max_bytes) refuse("is larger than the limit of {} MiB", max_bytes / mebibyte);
+        check_size(bytes.size());
     }
     if (stream.bad()) fail(BITDOSE_FAILED, "cannot be read: {}", last_system_error());
     return bytes;
 }
 
 std::string read_text_file(const Path& path, std::uint64_t max_bytes) {
-    constexpr std::string_view byte_order_mark = "\ufeff";
     std::string text = read_file(path, max_bytes);
+    text.erase(0, text.size() - without_byte_order_mark(text).size());
     if (text.find('\0') != std::string::npos) refuse("is not UTF-8 text; save it as plain text in that encoding");
-    if (text.starts_with(byte_order_mark)) text.erase(0, byte_order_mark.size());
     return text;
 }
 
@@ -86,6 +105,7 @@ void check_writable(const Path& path, std::uint64_t byte_count) {
         refuse("{}: is not a plain file", text_of(path));
     }
     const StagedFile trial(path);
+    check_file_size_limit(path, byte_count);
     const fs::space_info space = fs::space(folder, error);
     if (!error && space.capacity > 0 && space.available < byte_count) {
         fail(BITDOSE_FAILED, "{}: the disk is too full: {} bytes are needed, and {} are free", text_of(path),

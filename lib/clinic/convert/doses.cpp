@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "clinic/base/same_file.hpp"
 #include "clinic/convert/conversion.hpp"
 #include "clinic/dose/dose_file.hpp"
 
@@ -34,6 +35,7 @@ void note_plain_dose_losses(FileConversion& conversion, const DoseGrid& dose, bo
 }  // namespace
 
 void convert_dose(FileConversion& conversion) {
+    if (conversion.template_path) refuse_to_replace(*conversion.template_path, "the template", conversion.to);
     const DoseGrid dose = read_dose_file(conversion.from);
     const bool is_from_dicom = conversion.reading([&] { return DicomItem::read(conversion.from).has_value(); });
     RtDoseOptions options;

@@ -6,6 +6,7 @@
 #include "clinic/job/materials_key.hpp"
 #include "clinic/phantom/ct_conversion.hpp"
 #include "clinic/phantom/media.hpp"
+#include "clinic/record/dose_output.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -41,6 +42,7 @@ StoredPhantom phantom_of_job(FileConversion& conversion) {
         document = document.with("source", pencil);
     }
     JobFile job(document, conversion.from);
+    check_output_path(conversion.to, job, 0);
     conversion.notes = job.inputs.notes;
     return stored_form(std::move(job.phantom), job.patient_position, conversion);
 }

@@ -2,12 +2,14 @@
 
 #include <fstream>
 
+#include "clinic/base/byte_order_mark.hpp"
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/deflate.hpp"
 #include "clinic/formats/dose_files.hpp"
 #include "clinic/formats/dosxyz.hpp"
 #include "clinic/formats/fortran_text.hpp"
+#include "clinic/formats/gzip_stream.hpp"
 #include "clinic/formats/metaimage.hpp"
 
 namespace bitdose::clinic {
@@ -26,13 +28,13 @@ std::string first_bytes_of(const Path& path) {
     return start;
 }
 
-std::string_view without_byte_order_mark(std::string_view text) {
-    return text.substr(text.starts_with("\ufeff") ? 3 : 0);
-}
-
+/// The first line bounds the file's size, so that one that is far too long is not read.
 DoseGrid read_3ddose(const Path& path) {
-    std::string text = read_file(path, max_3ddose_bytes);
-    if (is_gzip(text)) text = inflated(text, Wrapper::zlib_or_gzip, max_gzipped_3ddose_bytes);
+    std::string start(4096, '\0');
+    start.resize(unpacking_source(path)(start.data(), start.size()));
+    const std::uint64_t longest = longest_3ddose_bytes(without_byte_order_mark(start));
+    std::string text = read_file(path, std::min(longest, max_3ddose_bytes));
+    if (is_gzip(text)) text = inflated(text, Wrapper::zlib_or_gzip, std::min(longest, max_gzipped_3ddose_bytes));
     return parse_3ddose(without_byte_order_mark(text));
 }
 
@@ -62,6 +64,8 @@ DoseFormat format_to_write(const Path& path) {
     const std::optional<DoseFormat> format = dose_format_of(path);
     if (!format || extension == ".mhd" || extension == ".gz")
         refuse("{}: a dose's name ends in .dcm, .mha or .3ddose", text_of(path));
+    if (lower_case(text_of(path.filename())).ends_with(".sigma.mha"))
+        refuse("{}: such a name is kept for the uncertainties of a dose; choose another", text_of(path));
     return *format;
 }
 

@@ -3,7 +3,8 @@
 #include <fmt/format.h>
 #include <gdcmDicts.h>
 #include <gdcmGlobal.h>
-#include <gdcmPixmapReader.h>
+#include <gdcmPixmap.h>
+#include <gdcmReader.h>
 #include <gdcmSequenceOfFragments.h>
 #include <gdcmSequenceOfItems.h>
 #include <gdcmTrace.h>
@@ -84,8 +85,22 @@ std::optional<std::vector<double>> binary_numbers(const gdcm::DataElement* eleme
     }
 }
 
+/// Checked here, since GDCM aborts on values that it does not know.
+gdcm::PixelFormat grey_format_of(const DicomItem& file) {
+    constexpr DicomTag bits_stored{0x0028, 0x0101, "BitsStored"};
+    const std::int32_t bits = file.integer(dicom_tag::bits_allocated);
+    if (bits != 16 && bits != 32) refuse("{} is {}, not 16 or 32", dicom_tag::bits_allocated.name, bits);
+    if (file.optional_integer(dicom_tag::samples_per_pixel).value_or(1) != 1) refuse("the image is not grey");
+    const std::int32_t stored = file.optional_integer(bits_stored).value_or(bits);
+    if (stored < 8 || stored > bits) refuse("{} is {}, not 8 to {}", bits_stored.name, stored, bits);
+    const std::int32_t sign = file.optional_integer(dicom_tag::pixel_representation).value_or(0);
+    if (sign != 0 && sign != 1) refuse("{} is {}, not 0 or 1", dicom_tag::pixel_representation.name, sign);
+    return gdcm::PixelFormat(1, bits, stored, stored - 1, sign);
+}
+
 std::string decoded_frames(const gdcm::DataElement& element, const gdcm::TransferSyntax& syntax, std::uint32_t columns,
-                           std::uint32_t rows, std::uint16_t bits, std::size_t size) {
+                           std::uint32_t rows, const gdcm::PixelFormat& format, std::size_t size) {
+    const std::uint16_t bits = format.GetBitsAllocated();
     constexpr std::size_t best_rle_ratio = 64;
     const gdcm::SequenceOfFragments& fragments = *element.GetSequenceOfFragments();
     const std::size_t frame_size = std::size_t{columns} * rows * bits / 8;
@@ -101,9 +116,9 @@ std::string decoded_frames(const gdcm::DataElement& element, const gdcm::Transfe
     }
     if (is_rle) return pixels;
     gdcm::Pixmap image;
-    image.SetNumberOfDimensions(3);
+    image.SetNumberOfDimensions(size == frame_size ? 2 : 3);  // a lone frame may come in several fragments
     image.SetDimensions(std::array{columns, rows, static_cast<std::uint32_t>(size / frame_size)}.data());
-    image.SetPixelFormat(gdcm::PixelFormat(1, bits, bits, bits - 1));
+    image.SetPixelFormat(format);
     image.SetPhotometricInterpretation(gdcm::PhotometricInterpretation::MONOCHROME2);
     image.SetTransferSyntax(syntax);
     image.SetDataElement(element);
@@ -220,9 +235,8 @@ std::vector<DicomItem> DicomItem::items(DicomTag tag) const {
 }
 
 std::string DicomItem::pixel_bytes(std::size_t count) const {
-    const std::int32_t bits = integer(dicom_tag::bits_allocated);
-    if (bits != 16 && bits != 32) refuse("{} is {}, not 16 or 32", dicom_tag::bits_allocated.name, bits);
-    if (optional_integer(dicom_tag::samples_per_pixel).value_or(1) != 1) refuse("the image is not grey");
+    const gdcm::PixelFormat format = grey_format_of(*this);
+    const std::size_t bits = format.GetBitsAllocated();
     const gdcm::TransferSyntax syntax = gdcm::TransferSyntax::GetTSType(transfer_syntax_.c_str());
     if (syntax == gdcm::TransferSyntax::ExplicitVRBigEndian && bits == 32) {
         refuse(
@@ -232,7 +246,7 @@ std::string DicomItem::pixel_bytes(std::size_t count) const {
     const std::size_t size = count * bits / 8;
     const gdcm::DataElement* element = find(dicom_tag::pixel_data);
     if (element != nullptr && element->GetSequenceOfFragments() != nullptr) {
-        return decoded_frames(*element, syntax, integer(dicom_tag::columns), integer(dicom_tag::rows), bits, size);
+        return decoded_frames(*element, syntax, integer(dicom_tag::columns), integer(dicom_tag::rows), format, size);
     }
     const std::string_view plain = bytes(dicom_tag::pixel_data);
     if (plain.size() != size)
@@ -253,20 +267,14 @@ std::optional<DicomIdentity> read_dicom_identity(const Path& path) {
 }
 
 std::vector<std::int32_t> read_dicom_pixels(const Path& path, std::size_t count) {
-    gdcm::PixmapReader reader;
-    std::ifstream stream = open_file(path);
-    if (!read_through(reader, stream, dicom_tag::pixel_data)) refuse("is not a DICOM file");
-    const gdcm::Pixmap& image = reader.GetPixmap();
-    const gdcm::PixelFormat& format = image.GetPixelFormat();
-    if (format.GetBitsAllocated() != 16 || format.GetSamplesPerPixel() != 1) refuse("the image is not 16-bit grey");
-
-    const std::size_t byte_count = count * sizeof(std::uint16_t);
-    const gdcm::ByteValue* plain = image.GetDataElement().GetByteValue();
-    if (image.GetBufferLength() != byte_count || (plain != nullptr && plain->GetLength() != byte_count)) {
-        refuse("PixelData does not hold the {} pixels that Rows and Columns promise", count);
-    }
+    const std::optional<DicomItem> file = DicomItem::read(path);
+    if (!file) refuse("is not a DICOM file");
+    const gdcm::PixelFormat format = grey_format_of(*file);
+    if (format.GetBitsAllocated() != 16) refuse("the image is not 16-bit grey");
+    if (!file->has(dicom_tag::pixel_data)) refuse("has no PixelData, or is cut short");
+    const std::string bytes = file->pixel_bytes(count);
     std::vector<std::uint16_t> words(count);
-    if (!image.GetBuffer(reinterpret_cast<char*>(words.data()))) refuse("PixelData cannot be decoded");
+    std::memcpy(words.data(), bytes.data(), bytes.size());
 
     const std::int32_t range = 1 << format.GetBitsStored();
     const std::int32_t first_negative = format.GetPixelRepresentation() == 1 ? range / 2 : range;

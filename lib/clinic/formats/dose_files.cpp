@@ -39,7 +39,7 @@ template <class ValueAt>
 void write_line(StagedFile& file, std::size_t count, ValueAt value_at) {
     std::string text;
     for (std::size_t i = 0; i < count; ++i) {
-        fmt::format_to(std::back_inserter(text), "{}{}", value_at(i), i + 1 < count ? ' ' : '\n');
+        text += fmt::format("{}{}", value_at(i), i + 1 < count ? ' ' : '\n');
         if (text.size() > mebibyte || i + 1 == count) {
             file.write(text);
             text.clear();

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "clinic/base/failure.hpp"
+#include "clinic/base/files.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/fortran_text.hpp"
 #include "clinic/formats/stored_grid.hpp"
@@ -25,10 +26,14 @@ void take_3ddose_block(std::string_view& text, std::size_t count, std::string_vi
     }
 }
 
-Geometry take_3ddose_geometry(std::string_view& text) {
+std::array<std::size_t, 3> take_3ddose_counts(std::string_view& text) {
     Vector stated{};
     take_3ddose_block(text, 3, "counts of voxels", [&](std::size_t i, double count) { stated[i] = count; });
-    const std::array<std::size_t, 3> counts = checked_voxel_counts(stated, "the first line");
+    return checked_voxel_counts(stated, "the first line");
+}
+
+Geometry take_3ddose_geometry(std::string_view& text) {
+    const std::array<std::size_t, 3> counts = take_3ddose_counts(text);
     Geometry geometry;
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::string name = fmt::format("faces along {}", "xyz"[axis]);
@@ -40,6 +45,12 @@ Geometry take_3ddose_geometry(std::string_view& text) {
 }
 
 }  // namespace
+
+std::uint64_t longest_3ddose_bytes(std::string_view start) {
+    constexpr std::uint64_t bytes_per_voxel = 128;
+    const auto [x, y, z] = take_3ddose_counts(start);
+    return 16 * mebibyte + bytes_per_voxel * x * y * z;
+}
 
 DoseGrid parse_3ddose(std::string_view text) {
     DoseGrid dose;

@@ -10,4 +10,7 @@ namespace bitdose::clinic {
 /// The uncertainties may be absent. The format does not state its unit.
 DoseGrid parse_3ddose(std::string_view text);
 
+/// A generous bound on the size of a file that begins so.
+std::uint64_t longest_3ddose_bytes(std::string_view start);
+
 }  // namespace bitdose::clinic

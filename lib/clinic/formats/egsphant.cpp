@@ -4,6 +4,7 @@
 #include <cmath>
 #include <iterator>
 
+#include "clinic/base/byte_order_mark.hpp"
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/fortran_text.hpp"
@@ -19,8 +20,7 @@ constexpr std::string_view medium_codes = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZa
 class EgsphantText {
 public:
     explicit EgsphantText(const ByteSource& source) : source_(source) {
-        constexpr std::string_view byte_order_mark = "\ufeff";
-        if (read_more() && rest_.starts_with(byte_order_mark)) rest_.remove_prefix(byte_order_mark.size());
+        if (read_more()) rest_ = without_byte_order_mark(rest_);
     }
 
     /// The next that is not blank.
@@ -71,10 +71,11 @@ private:
     bool read_more() {
         constexpr std::size_t longest_line = 16 * mebibyte;
         const std::size_t kept = rest_.size();
-        if (kept > longest_line) refuse("has a line or a gap of over {} MiB", longest_line / mebibyte);
+        if (kept >= longest_line) refuse("has a line or a gap of over {} MiB", longest_line / mebibyte);
         buffer_.erase(0, buffer_.size() - kept);
-        buffer_.resize(kept + mebibyte);
-        buffer_.resize(kept + source_(&buffer_[kept], mebibyte));
+        const std::size_t wanted = std::max<std::size_t>(kept, mebibyte / 16);
+        buffer_.resize(kept + wanted);
+        buffer_.resize(kept + source_(&buffer_[kept], wanted));
         rest_ = buffer_;
         return buffer_.size() > kept;
     }

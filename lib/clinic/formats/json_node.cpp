@@ -11,10 +11,28 @@ namespace {
 
 constexpr std::size_t max_depth = 32;
 constexpr std::size_t max_members = 1000;
+constexpr std::size_t max_list_items = 1'000'000;
+constexpr std::size_t max_json_values = 17'000'000;  // more than the text of a job has room for
 constexpr std::size_t max_quoted = 60;
 
 std::string member_key(const std::string& parent, std::string_view name) {
     return (parent.empty() ? "" : parent + ".").append(name.substr(0, max_quoted));
+}
+
+/// For what people most often get wrong, which the parser's own words do not make plain.
+std::string_view json_advice(std::string_view message) {
+    constexpr std::pair<std::string_view, std::string_view> advice[] = {
+        {"ill-formed UTF-8", "save the file as UTF-8"},
+        {"after backslash", "in a path, write / for each \\"},
+        {"'\\u' must be followed", "in a path, write / for each \\"},
+        {"unexpected '}'", "a comma may not follow the last member"},
+        {"unexpected ']'", "a comma may not follow the last item"},
+        {"unexpected end of input", "the file is empty or cut short"},
+        {"\xe2'", "quotation marks must be straight, not curly"}};
+    for (const auto& [sign, words] : advice) {
+        if (message.find(sign) != std::string_view::npos) return words;
+    }
+    return {};
 }
 
 /// Finds what the parser would let pass in silence, before a document is built.
@@ -43,7 +61,9 @@ public:
     bool parse_error(std::size_t /*byte*/, const std::string& /*token*/, const Json::exception& error) override {
         const std::string_view message = error.what();
         const std::string key = place();
-        refuse("{}not valid JSON: {}", key.empty() ? "" : "near " + key + ": ", message.substr(message.find(' ') + 1));
+        const std::string_view advice = json_advice(message);
+        refuse("{}not valid JSON{}: {}", key.empty() ? "" : "near " + key + ": ",
+               advice.empty() ? "" : fmt::format(" ({})", advice), message.substr(message.find(' ') + 1));
     }
 
 private:
@@ -55,7 +75,10 @@ private:
     };
 
     bool begin_value() {
-        if (!levels_.empty()) ++levels_.back().count;
+        if (++value_count_ > max_json_values) refuse("holds more than the limit of {} values", max_json_values);
+        if (!levels_.empty() && ++levels_.back().count > max_list_items) {
+            refuse("{}: more than the limit of {} items in a list", place(), max_list_items);
+        }
         return true;
     }
 
@@ -81,6 +104,7 @@ private:
     }
 
     std::vector<Level> levels_;
+    std::size_t value_count_ = 0;
 };
 
 std::string description(const Json& value) {

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <limits>
 
+#include "clinic/base/byte_order_mark.hpp"
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/deflate.hpp"
@@ -17,6 +18,7 @@ namespace bitdose::clinic {
 namespace {
 
 constexpr std::uint64_t max_metaimage_bytes = 8192 * mebibyte;
+constexpr std::size_t max_metaimage_header_bytes = 4 * mebibyte;
 constexpr std::size_t max_metaimage_keys = 20000;
 
 /// The keys, in any letter case. The first of several names for one thing is the usual one.
@@ -26,7 +28,7 @@ public:
 
     /// Removes the header from the front of `bytes`. It ends with ElementDataFile.
     explicit MetaHeader(std::string_view& bytes) {
-        if (bytes.starts_with("\ufeff")) bytes.remove_prefix(3);
+        bytes = without_byte_order_mark(bytes);
         for (std::size_t number = 1; !keys.contains("elementdatafile"); ++number) {
             if (bytes.empty() || number > max_metaimage_keys)
                 refuse("the header is cut short: ElementDataFile is missing");
@@ -206,36 +208,68 @@ std::vector<Path> metaimage_data_files(const MetaHeader& header, std::string_vie
     return files;
 }
 
-/// The `size` bytes of values among a file's `bytes`. HeaderSize -1 says that they come last.
-std::string binary_meta_values(const MetaHeader& header, std::string_view bytes, std::size_t size, double header_size) {
+/// The rest of a file, whose size is known before it is read.
+class MetaData {
+public:
+    explicit MetaData(std::istream& stream) : stream_(stream) {
+        const std::streamoff end = stream.seekg(0, std::ios::end).tellg();
+        if (end < 0) refuse("is not a plain file");
+        end_ = static_cast<std::uint64_t>(end);
+        if (end_ > max_metaimage_bytes) refuse("is larger than the limit of {} MiB", max_metaimage_bytes / mebibyte);
+    }
+
+    [[nodiscard]] std::uint64_t size() const { return end_ - at_; }
+    void skip(double count) { at_ += static_cast<std::uint64_t>(std::clamp<double>(count, 0, size())); }
+
+    [[nodiscard]] std::string bytes(std::uint64_t first, std::uint64_t most) const {
+        std::string found(std::min(most, size() - first), '\0');
+        stream_.seekg(static_cast<std::streamoff>(at_ + first));
+        if (!stream_.read(found.data(), std::ssize(found))) fail(BITDOSE_FAILED, "cannot be read");
+        return found;
+    }
+
+private:
+    std::istream& stream_;
+    std::uint64_t at_ = 0;
+    std::uint64_t end_ = 0;
+};
+
+/// The `size` bytes of values. HeaderSize -1 says that they come last.
+std::string binary_meta_values(const MetaHeader& header, MetaData data, std::size_t size, double header_size) {
     constexpr std::size_t best_deflate_ratio = 1032;
-    if (header_size > 0) bytes.remove_prefix(static_cast<std::size_t>(std::min<double>(header_size, bytes.size())));
+    data.skip(header_size);
     if (header.flag({"CompressedData"}, false)) {
+        const bool may_suffice = size / best_deflate_ratio <= data.size();
         std::string plain =
-            size / best_deflate_ratio > bytes.size() ? "" : inflated(bytes, Wrapper::zlib_or_gzip, size);
+            may_suffice ? inflated(data.bytes(0, 2 * size + mebibyte), Wrapper::zlib_or_gzip, size) : "";
         if (plain.size() != size)
             refuse("the compressed data is short of the {} bytes that DimSize and ElementType promise", size);
         return plain;
     }
-    if (header_size < 0 && bytes.size() > size) bytes.remove_prefix(bytes.size() - size);
-    const bool has_line_end = bytes.size() > size && (bytes.substr(size) == "\n" || bytes.substr(size) == "\r\n");
-    if (bytes.size() != size && !has_line_end) {
+    if (header_size < 0 && data.size() > size) return data.bytes(data.size() - size, size);
+    const std::string surplus = data.size() > size ? data.bytes(size, 3) : "";
+    if (data.size() != size && surplus != "\n" && surplus != "\r\n") {
         refuse("the data {}: it holds {} bytes, and DimSize and ElementType promise {}",
-               bytes.size() < size ? "is cut short" : "is too long", bytes.size(), size);
+               data.size() < size ? "is cut short" : "is too long", data.size(), size);
     }
-    return std::string(bytes.substr(0, size));
+    return data.bytes(0, size);
 }
 
-/// Calls take(bytes, HeaderSize) for each file that holds values.
-template <class Take>
-void for_each_meta_data(const MetaHeader& header, const MetaImage& image, std::string_view rest, const Path& folder,
-                        const Take& take) {
+/// Joins what read(data, HeaderSize) gives for each file that holds values.
+template <class Read>
+std::string joined_meta_data(const MetaHeader& header, const MetaImage& image, const MetaData& rest, const Path& folder,
+                             const Read& read) {
     const double header_size = header.numbers({"HeaderSize"}, 1, 0)[0];
-    if (image.data_files.empty()) return take(rest, std::min(header_size, 0.0));
+    if (image.data_files.empty()) return read(rest, std::min(header_size, 0.0));
+    std::string all;
     for (const Path& file : image.data_files) {
-        within("ElementDataFile: " + text_of(file),
-               [&] { take(read_file(folder / file, max_metaimage_bytes), header_size); });
+        std::string part = within("ElementDataFile: " + text_of(file), [&] {
+            std::ifstream stream = open_file(folder / file);
+            return read(MetaData(stream), header_size);
+        });
+        all = all.empty() ? std::move(part) : std::move(all) + part;
     }
+    return all;
 }
 
 template <class ValueAt>
@@ -256,8 +290,12 @@ bool is_metaimage_header(std::string_view start) {
     return lower.find("ndims") != std::string::npos || lower.find("objecttype") != std::string::npos;
 }
 
-MetaImage parse_metaimage(std::string_view bytes, const Path& folder) {
+MetaImage parse_metaimage(std::istream& stream, const Path& folder) {
+    MetaData file(stream);
+    const std::string start = file.bytes(0, max_metaimage_header_bytes);
+    std::string_view bytes = start;
     const MetaHeader header(bytes);
+    file.skip(static_cast<double>(start.size() - bytes.size()));
     const double rank = header.numbers({"NDims"}, 1)[0];
     if (rank != 2 && rank != 3 && rank != 4) refuse("NDims is {}; expected 3", rank);
     check_plain_metaimage(header);
@@ -272,17 +310,17 @@ MetaImage parse_metaimage(std::string_view bytes, const Path& folder) {
     const std::size_t file_count = std::max<std::size_t>(image.data_files.size(), 1);
     if (count % file_count != 0) refuse("ElementDataFile: {} files cannot share {} voxels", file_count, count);
 
-    std::string data;
     if (header.flag({"BinaryData"}, true)) {
-        for_each_meta_data(header, image, bytes, folder, [&](std::string_view part, double header_size) {
-            data += binary_meta_values(header, part, count / file_count * element.width, header_size);
+        const std::string data = joined_meta_data(header, image, file, folder, [&](MetaData part, double header_size) {
+            return binary_meta_values(header, part, count / file_count * element.width, header_size);
         });
         const bool is_big_endian = header.flag({"BinaryDataByteOrderMSB", "ElementByteOrderMSB"}, false);
         place_meta_values(image, order,
                           [&](std::size_t i) { return element.value_at(&data[i * element.width], is_big_endian); });
         return image;
     }
-    for_each_meta_data(header, image, bytes, folder, [&](std::string_view part, double) { data.append(part) += ' '; });
+    const std::string data = joined_meta_data(header, image, file, folder,
+                                              [](MetaData part, double) { return part.bytes(0, part.size()) + ' '; });
     if (data.size() / 2 < count)
         refuse("the data is cut short: {} bytes cannot hold the {} values of DimSize", data.size(), count);
     std::string_view rest = data;
@@ -295,7 +333,8 @@ MetaImage parse_metaimage(std::string_view bytes, const Path& folder) {
 }
 
 MetaImage read_metaimage(const Path& path) {
-    return parse_metaimage(read_file(path, max_metaimage_bytes), path.parent_path());
+    std::ifstream stream = open_file(path);
+    return parse_metaimage(stream, path.parent_path());
 }
 
 }  // namespace bitdose::clinic

@@ -24,7 +24,7 @@ struct MetaImage {
 bool is_metaimage_header(std::string_view start);
 
 /// Data files are looked for in `folder`. Refuses an oblique image, and one of several channels.
-MetaImage parse_metaimage(std::string_view bytes, const Path& folder);
+MetaImage parse_metaimage(std::istream& stream, const Path& folder);
 MetaImage read_metaimage(const Path& path);
 
 }  // namespace bitdose::clinic

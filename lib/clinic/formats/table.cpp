@@ -2,10 +2,15 @@
 
 #include <algorithm>
 
+#include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/formats/fortran_text.hpp"
 
 namespace bitdose::clinic {
 namespace {
+
+constexpr std::size_t max_table_lines = 500'000;
+constexpr std::ptrdiff_t max_table_separators = 4'000'000;
 
 std::vector<std::string> split_row(std::string_view line, char separator) {
     std::vector<std::string> cells(1);
@@ -29,17 +34,29 @@ bool is_spreadsheet_error(std::string_view cell) {
     return cell.find(' ') == std::string_view::npos && (cell == "#N/A" || cell.ends_with('!') || cell.ends_with('?'));
 }
 
+/// A spreadsheet's table need not begin in its first column.
+void drop_empty_left_columns(std::vector<TableRow>& rows) {
+    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
+    const auto indent = [&](const TableRow& row) {
+        return std::ranges::find_if(row.cells, is_filled) - row.cells.begin();
+    };
+    if (rows.empty()) return;
+    const std::ptrdiff_t least = indent(std::ranges::min(rows, {}, indent));
+    for (TableRow& row : rows) {
+        row.cells.erase(row.cells.begin(), row.cells.begin() + least);
+        row.is_comment = row.cells[0].starts_with('#') && !is_spreadsheet_error(row.cells[0]);
+    }
+}
+
 std::vector<TableRow> split_rows(std::string_view text, char separator) {
     std::vector<TableRow> rows;
     for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-        text.remove_prefix(line.size());
-        text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+        if (number > max_table_lines) refuse("has more than the limit of {} lines", max_table_lines);
+        const std::string_view line = take_line(text);
         std::vector<std::string> cells = split_row(line, separator);
-        if (cells.empty()) continue;
-        const bool is_comment = cells[0].starts_with('#') && !is_spreadsheet_error(cells[0]);
-        rows.push_back({number, std::move(cells), is_comment});
+        if (!cells.empty()) rows.push_back({number, std::move(cells)});
     }
+    drop_empty_left_columns(rows);
     return rows;
 }
 
@@ -50,9 +67,15 @@ bool holds_numbers(const TableRow& row) {
 }
 
 std::vector<TableRow> split_table(std::string_view text) {
+    if (std::ranges::count_if(text, [](char letter) {
+            return letter == ';' || letter == '\t' || letter == ',' || letter == '|';
+        }) > max_table_separators) {
+        refuse("has more than the limit of {} cells", max_table_separators);
+    }
     std::vector<TableRow> best;
     std::ptrdiff_t most = -1;
     for (const char separator : {';', '\t', ',', '|', ' '}) {
+        if (most >= 0 && separator != ' ' && text.find(separator) == std::string_view::npos) continue;
         std::vector<TableRow> rows = split_rows(text, separator);
         if (const auto count = std::count_if(rows.begin(), rows.end(), holds_numbers); count > most) {
             most = count;

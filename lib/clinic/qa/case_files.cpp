@@ -37,6 +37,13 @@ bool is_ct_file(const ListedFile& file) {
     return file.identity.modality == "CT" || file.identity.sop_class == dicom_class::ct_image;
 }
 
+/// Named as DICOM, but empty or spoilt by a failed copy. The files that macOS adds begin with a point.
+bool is_spoilt_dicom(const ListedFile& file) {
+    const std::string name = lower_case(text_of(file.path.filename()));
+    return name.ends_with(".dcm") && !name.starts_with('.') && file.identity.sop_class.empty() &&
+           file.identity.modality.empty();
+}
+
 class CaseFinder {
 public:
     CaseFinder(const Path& folder, const QaSettings& settings) : settings_(settings), files_(list_dicom_files(folder)) {
@@ -53,10 +60,22 @@ public:
             find_ct_and_structures();
         }
         if (lower_case(settings_.dose) != "none") find_doses();
+        report_spoilt_files();
         return std::move(found_);
     }
 
 private:
+    /// One may be the dose, or the CT's last slice, whose loss nothing else would show.
+    void report_spoilt_files() {
+        for (const ListedFile& file : files_) {
+            if (!is_spoilt_dicom(file)) continue;
+            const std::string fault = file.name() + ": is empty, cut short or not DICOM";
+            if (found_.doses.empty() && settings_.dose.empty())
+                refuse("{}, and there is no other dose; --dose none goes on without", fault);
+            found_.warnings.push_back(fault + ", and was passed over");
+        }
+    }
+
     /// Without exact copies.
     [[nodiscard]] ListedFiles files_of_class(std::string_view sop_class, std::string_view modality) const {
         ListedFiles chosen;

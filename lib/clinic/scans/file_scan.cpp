@@ -2,13 +2,13 @@
 
 #include <cmath>
 
+#include "clinic/base/byte_order_mark.hpp"
 #include "clinic/base/text.hpp"
 
 namespace bitdose::clinic {
 
 std::vector<FileScan> parse_scans(std::string_view text, const ScanLayout& layout) {
-    constexpr std::string_view byte_order_mark = "\ufeff";
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+    text = without_byte_order_mark(text);
     const std::string start = lower_case(text.substr(0, 8192));
     const auto holds = [&](std::string_view mark) { return start.find(mark) != std::string::npos; };
     if (holds("begin_scan")) return parse_ptw_scans(text);
