@@ -6,7 +6,7 @@ typedef struct World {
     GLOBAL const Source* sources;
     GLOBAL const unsigned* tables;
     GLOBAL const unsigned* cells; /* those of one sub-volume, from first_cell */
-    unsigned first_cell, cell_count;
+    unsigned first_cell;
 } World;
 
 INLINE Word voxel_at(const World* world, Word cell) { return word_at(world->cells, cell - world->first_cell); }

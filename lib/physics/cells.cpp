@@ -66,6 +66,18 @@ ByMaterialAndZone<bool> uses_of(const model::Grid& grid, const std::vector<std::
     return is_used;
 }
 
+/// By their first voxels, so that the dose does not depend on how the caller numbered them.
+std::vector<std::uint8_t> materials_in_order(const model::Grid& grid) {
+    std::vector<std::uint8_t> materials;
+    std::array<bool, MATERIAL_MASK + 1> is_listed{};
+    for (const std::uint8_t material : grid.materials) {
+        if (is_listed[material]) continue;
+        is_listed[material] = true;
+        materials.push_back(material);
+    }
+    return materials;
+}
+
 /// Lists the media, and returns their bits in a cell. Where the tables cannot number them all, every voxel is fine.
 ByMaterialAndZone<std::uint32_t> list_media(Tabulation& tabulation, std::vector<std::uint8_t>& zones) {
     auto is_used = uses_of(*tabulation.job.grid, zones);
@@ -76,7 +88,7 @@ ByMaterialAndZone<std::uint32_t> list_media(Tabulation& tabulation, std::vector<
         is_used = uses_of(*tabulation.job.grid, zones);
     }
     ByMaterialAndZone<std::uint32_t> bits{};
-    for (std::size_t material = 0; material < is_used.size(); ++material)
+    for (const std::uint8_t material : materials_in_order(*tabulation.job.grid))
         for (const std::uint32_t zone : {0U, 1U}) {
             if (!is_used[material][zone]) continue;
             const Medium medium(tabulation.job.materials[material]);

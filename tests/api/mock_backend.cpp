@@ -1,5 +1,8 @@
 // Stands in for the devices and the physics, so that the C interface is tested alone.
+#include <algorithm>
+
 #include "../schedule/mock_device.hpp"
+#include "devices/cpu/leaf_tip.hpp"
 #include "model/errors.hpp"
 
 namespace bitdose {
@@ -22,5 +25,10 @@ std::vector<devices::RosterEntry> devices::open_devices(const Options& options) 
 std::shared_ptr<const physics::Plan> physics::make_plan(const model::Job& job) { return test::mock_plan(job); }
 
 model::Physics physics::resolved_physics(const model::Job& job) { return job.physics; }
+
+void devices::cpu::pass_leaf_tip(std::span<double> shares, const model::Leaves& /*leaves*/, double /*isocentre_mm*/,
+                                 double /*energy_mev*/, std::span<const double> /*behind_tip_mm*/) {
+    std::ranges::fill(shares, 1);
+}
 
 }  // namespace bitdose

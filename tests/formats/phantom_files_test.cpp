@@ -103,13 +103,9 @@ BOOST_AUTO_TEST_CASE(pitfall_boxes_egsphant_and_image_give_one_dose_whose_mass_s
     BOOST_TEST(read("direct.egsphant") == read("a.egsphant"));
 }
 
-BOOST_AUTO_TEST_CASE(the_order_of_the_media_changes_only_the_rounding_of_deposits) {
+BOOST_AUTO_TEST_CASE(the_order_of_the_media_does_not_change_a_bit) {
     write("turned.egsphant", replaced(replaced(slab_egsphant, "AIR700ICRU", "ICRPBONE700ICRU"), "444", "111"));
-    const Computed boxes = dose_of(slab_boxes);
-    const Computed turned = dose_of_file("turned.egsphant");
-    for (std::size_t i = 0; i < boxes.voxels.size(); ++i) {
-        CHECK_WITHIN(turned.voxels[i].dose_mev_g, boxes.voxels[i].dose_mev_g, 1e-5);
-    }
+    BOOST_TEST(dose_of_file("turned.egsphant").hash() == dose_of(slab_boxes).hash());
 }
 
 BOOST_AUTO_TEST_CASE(an_egsphant_as_windows_saves_it_is_the_same) {

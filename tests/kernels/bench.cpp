@@ -29,7 +29,6 @@ Bench::Bench(const model::Job& job) : plan(physics::make_plan(job)) {
     world.sources = plan->sources.data();
     world.tables = plan->tables.data();
     world.cells = plan->cells.data();
-    world.cell_count = static_cast<unsigned>(plan->cells.size());
 }
 
 Bench::Bench(const std::string& material, double highest_mev, const model::Physics& physics)

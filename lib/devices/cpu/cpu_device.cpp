@@ -106,8 +106,7 @@ private:
                 sums.touched = ZeroedArray<bool>(blocks_of(plan.cells.size()));
             }
             LedgerEntries ledger{};
-            target_.transport({&plan.setup, sources, tables, plan.cells.data(),
-                               static_cast<std::uint32_t>(plan.cells.size()), sweep_of(chunk), batch, &feed,
+            target_.transport({&plan.setup, sources, tables, plan.cells.data(), sweep_of(chunk), batch, &feed,
                                sums.tally.data(), sums.touched.data(), carries.data(), ledger.data()});
             sums.ledger = ledger;
             sums.has_worked = true;

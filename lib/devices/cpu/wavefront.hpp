@@ -9,8 +9,7 @@ namespace bitdose::devices::cpu::BITDOSE_TARGET {
 class Wavefront {
 public:
     explicit Wavefront(const Assignment& assignment)
-        : world_{*assignment.setup,    assignment.sweep, assignment.sources, assignment.tables, assignment.cells, 0,
-                 assignment.cell_count},
+        : world_{*assignment.setup, assignment.sweep, assignment.sources, assignment.tables, assignment.cells, 0},
           sink_{assignment},
           sweep_start_(sweep_start(&world_, assignment.batch)) {}
 

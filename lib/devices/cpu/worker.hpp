@@ -38,7 +38,6 @@ struct Assignment {
     const kernels::Source* sources;
     const std::uint32_t* tables;
     const std::uint32_t* cells;
-    std::uint32_t cell_count;
     kernels::Sweep sweep;
     std::uint32_t batch;
     HistoryFeed* feed;

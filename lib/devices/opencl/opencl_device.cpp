@@ -252,6 +252,22 @@ FoundDevice describe(const cl::Platform& platform, const cl::Device& device) {
             }};
 }
 
+/// A platform that fails is listed as a device that cannot be opened, so that it hides no other.
+void list_devices(std::vector<FoundDevice>& found, const cl::Platform& platform) {
+    try {
+        with_error_codes([&] {
+            std::vector<cl::Device> devices;
+            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+            for (const cl::Device& device : devices) found.push_back(describe(platform, device));
+        });
+    } catch (const std::runtime_error& error) {
+        const auto fail = [error](const OpenOptions&) -> std::unique_ptr<CheckableDevice> {
+            throw std::runtime_error(error);
+        };
+        found.push_back({"A broken platform", "", false, fail});
+    }
+}
+
 }  // namespace
 
 std::vector<FoundDevice> find_devices() {
@@ -267,11 +283,7 @@ std::vector<FoundDevice> find_devices() {
         cl_uint platform_count = 0;
         if (clGetPlatformIDs(0, nullptr, &platform_count) != CL_PLATFORM_NOT_FOUND_KHR) cl::Platform::get(&platforms);
         std::vector<FoundDevice> found;
-        for (const cl::Platform& platform : platforms) {
-            std::vector<cl::Device> devices;
-            platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-            for (const cl::Device& device : devices) found.push_back(describe(platform, device));
-        }
+        for (const cl::Platform& platform : platforms) list_devices(found, platform);
         return found;
     });
 }

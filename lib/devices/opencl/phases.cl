@@ -51,6 +51,7 @@ INLINE void interact_photons(const World* world, Sink* sink) {
 
 INLINE Mask is_hard(Word event) { return event == AWAITS_HARD_COLLISION || event == AWAITS_ANNIHILATION; }
 
+/* As begin_leg, but electrons on a new leg and on a resumed one go through resume_leg together. */
 INLINE void set_off(const World* world, Walker* walker) {
     Electron* electron = &walker->electron;
     const Word event = awaited(electron->id);

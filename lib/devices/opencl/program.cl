@@ -94,7 +94,7 @@ INLINE void run_phases(TRANSPORT_PARAMETERS(), Mask holds_all_cells, __local Bac
                        __local Phase* shared_phase) {
     const size_t group = get_group_id(0);
     const int leads = get_local_id(0) == 0;
-    const World world = {setup, sweep, sources, tables, cells, launch.first_cell, launch.cell_count};
+    const World world = {setup, sweep, sources, tables, cells, launch.first_cell};
     Sink sink = {tally,
                  launch.first_cell,
                  launch.cell_count,
