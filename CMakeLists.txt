@@ -46,3 +46,5 @@ if(BITDOSE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Unity.cmake)

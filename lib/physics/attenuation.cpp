@@ -13,7 +13,7 @@ namespace {
 #include "physics/data/fluorescence.inc"
 
 constexpr std::size_t smooth_process_count = 3;
-constexpr std::size_t knot_count = smooth_knots.size() / (element_count * smooth_process_count);
+constexpr std::size_t smooth_knot_count = smooth_knots.size() / (element_count * smooth_process_count);
 
 /// The element's part of the medium's photoelectric cross section, in cm2/g times (E / MeV)^2.
 double scaled_photoelectric(const Element& element, double log_energy) {
@@ -29,13 +29,13 @@ double scaled_photoelectric(const Element& element, double log_energy) {
 
 Attenuation attenuation(const Medium& medium, double energy_mev) {
     const double log_energy = portable::log(energy_mev);
-    const Cubic at_energy(log_energy, log_lowest_mev, log_highest_mev, knot_count);
+    const Cubic at_energy(log_energy, log_lowest_mev, log_highest_mev, smooth_knot_count);
     Attenuation sum;
     for (const Element& element : medium.elements) {
-        const double* knots = &smooth_knots[row_of(element.atomic_number) * smooth_process_count * knot_count];
+        const double* knots = &smooth_knots[row_of(element.atomic_number) * smooth_process_count * smooth_knot_count];
         sum.compton_cm2_g += element.mass_fraction * at_energy(knots);
-        sum.pair_cm2_g += element.mass_fraction * at_energy(knots + knot_count);
-        sum.rayleigh_cm2_g += element.mass_fraction * at_energy(knots + 2 * knot_count);
+        sum.pair_cm2_g += element.mass_fraction * at_energy(knots + smooth_knot_count);
+        sum.rayleigh_cm2_g += element.mass_fraction * at_energy(knots + 2 * smooth_knot_count);
         sum.photoelectric_cm2_g += scaled_photoelectric(element, log_energy);
     }
     const double above_threshold = 1 - 2 * electron_mass_mev / energy_mev;

@@ -16,7 +16,7 @@ constexpr std::uint64_t preamble_bytes = 128;
 constexpr std::uint32_t meta_group = 2;
 constexpr std::uint32_t transfer_syntax = 0x00020010;
 constexpr std::uint32_t pixel_data = 0x7fe00010;
-constexpr std::uint32_t item = 0xfffee000;
+constexpr std::uint32_t item_tag = 0xfffee000;
 constexpr std::uint32_t item_end = 0xfffee00d;
 constexpr std::uint32_t sequence_end = 0xfffee0dd;
 constexpr std::uint32_t undefined_length = 0xffffffff;
@@ -28,7 +28,7 @@ constexpr std::string_view explicit_syntax = "1.2.840.10008.1.2.1";
 constexpr std::string_view big_endian_syntax = "1.2.840.10008.1.2.2";
 constexpr std::string_view deflated_syntax = "1.2.840.10008.1.2.1.99";
 constexpr std::uint64_t max_inflated_bytes = 1024 * mebibyte;
-constexpr int max_depth = 64;
+constexpr int max_sequence_depth = 64;
 
 struct Element {
     std::uint32_t tag = 0;
@@ -125,7 +125,7 @@ private:
     Element take_element(bool is_explicit) {
         Element element;
         element.tag = take_tag();
-        if (!is_explicit || element.tag >= item) {
+        if (!is_explicit || element.tag >= item_tag) {
             element.length = take_number(4);
             return element;
         }
@@ -202,7 +202,7 @@ private:
     bool is_sequence(const Element& element) {
         if (element.kind == "SQ" || element.length == undefined_length) return true;
         const bool has_kind = !element.kind.empty() && element.kind != "UN";
-        return !has_kind && element.tag != pixel_data && element.length >= 4 && peek_tag() == item;
+        return !has_kind && element.tag != pixel_data && element.length >= 4 && peek_tag() == item_tag;
     }
 
     void copy_value(Element element) {
@@ -220,12 +220,12 @@ private:
         const bool may_hold_items = element.kind.empty() || element.kind == "SQ" || element.kind == "UN";
         if (holds_fragments ? element.kind != "OB" && element.kind != "OW" : !may_hold_items && !element.is_private())
             refuse_here();
-        if (depth == max_depth) refuse("the DICOM file is nested more than {} deep", max_depth);
+        if (depth == max_sequence_depth) refuse("the DICOM file is nested more than {} deep", max_sequence_depth);
         put_element({element.tag, element.kind, undefined_length});
         pass_contents(element.length, sequence_end, false, [&](const Element& entry) {
-            if (entry.tag != item) refuse_here();
+            if (entry.tag != item_tag) refuse_here();
             if (holds_fragments) return copy_value(entry);
-            put_element({item, "", undefined_length});
+            put_element({item_tag, "", undefined_length});
             pass_contents(entry.length, item_end, element.kind == "SQ",
                           [&](const Element& nested) { copy_attribute(nested, depth + 1); });
             put_element({item_end, "", 0});
@@ -234,7 +234,7 @@ private:
     }
 
     void copy_attribute(const Element& element, int depth) {
-        if (element.tag == 0 || element.tag >= item) refuse_here();
+        if (element.tag == 0 || element.tag >= item_tag) refuse_here();
         if (element.is_private() && element.length != undefined_length) return skip(element.length);
         if (!element.has_long_length() && kinds_with_short_length.find(element.kind) == std::string_view::npos)
             refuse_here();

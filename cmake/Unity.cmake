@@ -1,0 +1,32 @@
+# Most of a source file's time, in the compiler and in clang-tidy, goes to the headers of libraries. So the files that
+# a target has in one folder are compiled as one unit, and their file-local names must differ.
+option(BITDOSE_UNITY "Compile each folder as one unit" ON)
+
+function(bitdose_unite_folders directory)
+  get_property(targets DIRECTORY ${directory} PROPERTY BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    list(LENGTH sources count)
+    if(count LESS 2)
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    # GCC takes an included source file for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory} NORMALIZE)
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(GET folder FILENAME group)
+      set_source_files_properties(${source} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+  get_property(children DIRECTORY ${directory} PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    bitdose_unite_folders(${child})
+  endforeach()
+endfunction()
+
+if(BITDOSE_UNITY)
+  bitdose_unite_folders(${PROJECT_SOURCE_DIR})
+endif()
