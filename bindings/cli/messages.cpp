@@ -115,7 +115,9 @@ ExitStatus exit_status_of(const std::function<ExitStatus()>& body) {
     std::signal(SIGXFSZ, SIG_IGN);  // so that a write past ulimit -f fails as any other, and leaves nothing behind
 #endif
     try {
-        return body();
+        const ExitStatus status = body();
+        if (std::fflush(stdout) != 0) return say_failure("standard output cannot be written", other_error);
+        return status;
     } catch (const CallFailed& failure) {
         if (failure.status == BITDOSE_MISMATCH) return say_failure(failure.what(), check_failed);
         if (failure.status == BITDOSE_OUT_OF_MEMORY) return say_failure(memory_advice(failure.what()), other_error);

@@ -18,6 +18,7 @@
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/dicom_framing.hpp"
+#include "clinic/formats/dicom_jpeg.hpp"
 #include "clinic/formats/dicom_rle.hpp"
 #include "clinic/formats/dicom_text.hpp"
 
@@ -109,6 +110,10 @@ std::string decoded_frames(const gdcm::DataElement& element, const gdcm::Transfe
     if (fragments.GetNumberOfFragments() < size / frame_size || size > max_dicom_bytes ||
         (is_rle && size / best_rle_ratio > fragments.ComputeByteLength())) {
         refuse("PixelData does not hold the {} bytes that Rows, Columns and NumberOfFrames promise", size);
+    }
+    for (std::size_t i = 0; !is_rle && i < fragments.GetNumberOfFragments(); ++i) {
+        const std::string_view fragment = bytes_of_element(&fragments.GetFragment(i));
+        if (i == 0 || begins_jpeg_frame(fragment)) check_jpeg_frame(fragment, columns, rows);
     }
     std::string pixels(size, '\0');
     for (std::size_t i = 0; is_rle && i < size / frame_size; ++i) {
