@@ -26,7 +26,7 @@ fetch_sources() (
     apt-get "${options[@]}" update
     cd "$folder/sources"
     apt-get "${options[@]}" source cairo fmtlib gdcm "libpng1.6/$release" onetbb xxhash
-    apt-get "${options[@]}" source --tar-only pixman # Debian does not patch its code
+    apt-get "${options[@]}" source --tar-only pixman
     tar -xf pixman_*.orig.tar.gz
 )
 
@@ -41,7 +41,7 @@ cross_build() {
 # usage: cross_configure NAME [OPTION...]
 cross_configure() (
     mkdir -p "$folder/$1" && cd "$folder/$1"
-    "$folder/sources/$1"-*/configure --quiet --host=x86_64-w64-mingw32 --prefix="$prefix" --disable-shared \
+    sh "$folder/sources/$1"-*/configure --quiet --host=x86_64-w64-mingw32 --prefix="$prefix" --disable-shared \
         --disable-dependency-tracking CC=x86_64-w64-mingw32-gcc-posix CFLAGS="-O1 -w" CPPFLAGS="-I$prefix/include" \
         LDFLAGS="-L$prefix/lib" PKG_CONFIG_LIBDIR="$prefix/lib/pkgconfig" "${@:2}"
 )
@@ -68,7 +68,7 @@ build_gdcm() {
         -DGDCM_BUILD_DOCBOOK_MANPAGES=OFF
     find "$folder"/sources/gdcm-*/Source "$folder/gdcm/Source" \( -name 'gdcm*.h' -o -name 'gdcm*.txx' \) \
         -exec cp -p -t "$prefix/include" {} +
-    cp -p "$folder"/gdcm/bin/libgdcm{Common,DSED}.a "$prefix/lib"
+    cp -p "$folder"/gdcm/bin/libgdcm{Common,DICT,DSED}.a "$prefix/lib"
     echo "GROUP($(printf '"%s" ' "$folder"/gdcm/bin/libgdcm*.a) -lrpcrt4 -lws2_32)" >"$prefix/lib/libgdcmMSFF.a"
 }
 
@@ -91,13 +91,14 @@ build_pixman() {
 # Windows supplies the fonts. Cairo's DllMain, which sets up its locks, becomes that of the DLL that holds it.
 # libcairo.a is a linker script, as GDCM's is.
 build_cairo() {
+    find "$folder"/sources/cairo-*/ -exec touch --date=2020-01-01 {} + # or Debian's patches call for Automake
     cross_configure cairo --disable-{fc,ft,gobject,interpreter,pdf,ps,script,trace,xcb,xlib} --enable-{png,svg,win32} \
         pixman_CFLAGS="-I$prefix/include/pixman-1" pixman_LIBS=-lpixman-1 png_REQUIRES=libpng16 \
         png_CFLAGS="-I$prefix/include" png_LIBS=-lpng16
     make --silent -C "$folder/cairo/src" -j "$jobs" install-cairoincludeHEADERS install-nodist_cairoincludeHEADERS \
         libcairo.la
     echo "GROUP($(printf '"%s" ' "$folder/cairo/src/.libs/libcairo.a" "$prefix"/lib/lib{pixman-1,png16,z}.a)" \
-        "-lgdi32 -lmsimg32)" >"$prefix/lib/libcairo.a"
+        "-lgdi32 -lmsimg32 -lssp)" >"$prefix/lib/libcairo.a"
 }
 
 copy_header_libraries() {
@@ -124,8 +125,8 @@ collect_licences() {
     cp "$folder"/sources/pixman-*/COPYING "$licences/pixman.txt"
     cp "$folder"/sources/cairo-*/COPYING-MPL-1.1 "$licences/MPL-1.1.txt"
     cp /usr/share/common-licenses/MPL-2.0 "$licences/MPL-2.0.txt"
-    for package in gcc-mingw-w64-base libcli11-dev libeigen3-dev libz-mingw-w64-dev mingw-w64-common nlohmann-json3-dev \
-        opencl-clhpp-headers; do
+    for package in gcc-mingw-w64-base libcli11-dev libeigen3-dev libz-mingw-w64-dev mingw-w64-common \
+        nlohmann-json3-dev opencl-clhpp-headers; do
         cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
     done
 }

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# usage: windows.sh FOLDER
-# Tests under Wine the zip that packaging/windows/build.sh has left in FOLDER.
+# usage: windows.sh FOLDER LINUX_PROGRAM
+# Tests under Wine the zip that packaging/windows/build.sh has left in FOLDER, against a bitdose built for Linux.
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 folder=$(realpath "$1")
+linux_program=$(realpath "$2")
 prefix=$folder/unzipped
 program=$prefix/bin/bitdose.exe
 
@@ -24,7 +25,7 @@ check_dll() {
     exported=$(sed -n '/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p' <<<"$tables" | sort)
     declared=$(sed -nE 's/^BITDOSE_API [^(]* (\w+)\(.*/\1/p' "${@:2}" | sort)
     diff <(echo "${declared:?}") <(echo "$exported") || fail "$1 does not export just what its headers declare"
-    if grep 'DLL Name' <<<"$tables" | grep -viE '(kernel32|msvcrt|ws2_32|libbitdose)\.dll'; then
+    if grep 'DLL Name' <<<"$tables" | grep -viE '(advapi32|gdi32|kernel32|msvcrt|user32|ws2_32|libbitdose)\.dll'; then
         fail "$1 needs these to load"
     fi
 }
@@ -54,6 +55,33 @@ check_files() (
     [[ $(echo *) == "é線.json 線.mha 線.record.json 線.sigma.mha 線1.part 線2.part" ]] || fail "the folder holds" ./*
 )
 
+# A VMAT plan on a small CT, whose patient is named in Cyrillic. Linux's build must get the same bits from its record.
+check_clinic() (
+    mkdir "$scratch/clinic" && cd "$scratch/clinic"
+    PYTHONPATH=$checkout/examples/qa /usr/bin/python3 -B - <<'EOF'
+import pathlib, pydicom, make_case
+make_case.make_case(pathlib.Path("case"), None, pixel_mm=8, slice_mm=16)
+for path in pathlib.Path("case").rglob("*.dcm"):
+    dataset = pydicom.dcmread(path)
+    dataset.SpecificCharacterSet, dataset.PatientName = "ISO_IR 144", "Иванов"
+    dataset.save_as(path)
+EOF
+    echo '{"phantom": {"ct": "case/CT", "voxel_mm": 8}, "histories": 20000,
+        "source": {"plan": "case/RP.dcm", "machine": "varian-millennium"}}' >plan.json
+    wine "$program" run plan.json --devices cpu --out dose.dcm
+    "$linux_program" verify dose.record.json --devices cpu
+    "$linux_program" run plan.json --devices cpu --seed 2 --out other.mha
+    wine "$program" convert other.mha other.3ddose
+    wine "$program" compare dose.dcm other.mha --pass-rate 1 >windows.txt
+    "$linux_program" compare dose.dcm other.mha --pass-rate 1 | diff --strip-trailing-cr - windows.txt
+    for kind in png svg; do wine "$program" plot dose.dcm other.3ddose --ct case/CT --out slices.$kind; done
+    [[ $(file slices.png) == *"PNG image"* ]] || fail "slices.png is no picture"
+    grep -q glyph slices.svg || fail "slices.svg has no lettering"
+    wine "$program" qa case --machine varian-millennium --histories 20000 --devices cpu --out check
+    grep -q Иванов check/report.html || fail "the report lacks the patient's name"
+    "$linux_program" verify check/dose.record.json --devices cpu
+)
+
 check_hosts() {
     cmake -S "$checkout/tests/packaging/windows" -B "$folder/hosts" -G Ninja --log-level=WARNING \
         -DCMAKE_TOOLCHAIN_FILE="$checkout/packaging/windows/mingw.cmake" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
@@ -78,5 +106,6 @@ check_dll libbitdose_clinic.dll "$prefix"/include/bitdose/clinic/*.h
 check_cpu_targets
 check_opencl
 check_files
+check_clinic
 check_hosts
 echo "The Windows build passed under Wine."

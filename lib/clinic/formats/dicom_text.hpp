@@ -1,4 +1,4 @@
-// DICOM's character sets (PS3.3, C.12.1.1.2), through iconv.
+// DICOM's character sets (PS3.3, C.12.1.1.2), through iconv, or Windows's code pages.
 #pragma once
 
 #include <string>

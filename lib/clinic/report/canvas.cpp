@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <mutex>
 #include <numbers>
 
 #include "clinic/base/failure.hpp"
@@ -54,6 +55,16 @@ CairoOwner<cairo_t> unhinted_context(cairo_surface_t* surface) {
 void set_source_colour(cairo_t* context, Colour colour, double opacity = 1) {
     const auto channel = [&](unsigned shift) { return (colour >> shift & 0xffU) / 255.0; };
     cairo_set_source_rgba(context, channel(16), channel(8), channel(0), opacity);
+}
+
+/// On Windows, Cairo 1.16 measures and traces all threads' glyphs in one device context.
+std::unique_lock<std::mutex> turn_with_fonts() {
+#ifdef _WIN32
+    static std::mutex fonts;
+    return std::unique_lock(fonts);
+#else
+    return {};
+#endif
 }
 
 struct FittedText {
@@ -145,6 +156,7 @@ std::string with_own_numbering(std::string_view svg) {
 }  // namespace
 
 double text_width(std::string_view text, const Lettering& lettering) {
+    const auto turn = turn_with_fonts();
     const CairoOwner<cairo_surface_t> surface(cairo_image_surface_create(CAIRO_FORMAT_A8, 1, 1));
     return fitted_text(unhinted_context(surface.get()).get(), text, lettering).width;
 }
@@ -176,7 +188,10 @@ Canvas::Canvas(PictureFormat format, double width, double height) : sheet_(std::
     check_cairo(cairo_status(context));
 }
 
-Canvas::~Canvas() = default;
+Canvas::~Canvas() {
+    const auto turn = turn_with_fonts();
+    sheet_.reset();
+}
 
 void Canvas::stroke(const Polyline& line, const Pen& pen) {
     cairo_t* const context = sheet_->context.get();
@@ -201,6 +216,7 @@ void Canvas::fill(const Polyline& polygon, Colour colour, double opacity) {
 
 void Canvas::write(Point point, std::string_view text, const Lettering& lettering) {
     constexpr double digit_height = 0.73;
+    const auto turn = turn_with_fonts();
     cairo_t* const context = sheet_->context.get();
     cairo_save(context);
     const FittedText fitted = fitted_text(context, text, lettering);
@@ -249,6 +265,7 @@ std::string Canvas::finish() {
     if (sheet_->format == PictureFormat::png) {
         check_cairo(cairo_surface_write_to_png_stream(surface, append_picture_bytes, &sheet_->bytes));
     }
+    const auto turn = turn_with_fonts();
     cairo_surface_finish(surface);
     check_cairo(cairo_surface_status(surface));
     return sheet_->format == PictureFormat::svg ? with_own_numbering(sheet_->bytes) : std::move(sheet_->bytes);
