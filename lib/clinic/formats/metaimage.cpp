@@ -267,7 +267,8 @@ std::string joined_meta_data(const MetaHeader& header, const MetaImage& image, c
             std::ifstream stream = open_file(folder / file);
             return read(MetaData(stream), header_size);
         });
-        all = all.empty() ? std::move(part) : std::move(all) + part;
+        if (all.empty()) all.swap(part);
+        all += part;
     }
     return all;
 }
