@@ -1,4 +1,5 @@
 #include "clinic/base/failure.hpp"
+#include "clinic/formats/belonging.hpp"
 #include "clinic/phantom/ct_conversion.hpp"
 #include "clinic/report/chart.hpp"
 #include "clinic/report/plot_cuts.hpp"
@@ -55,8 +56,11 @@ Plane ct_plane(const CtSeries& series, std::size_t normal, const Vector& point_m
     return plane_of(phantom.geometry, phantom.densities_g_cm3, normal, point_mm);
 }
 
-void put_over_ct(SliceFigure& figure, const Path& folder) {
-    const CtSeries series = find_ct_series(folder, "");
+void put_over_ct(SliceFigure& figure, const Plot& plot) {
+    const CtSeries series = find_ct_series(plot.ct_folder, "");
+    for (const LabelledDose& dose : plot.doses) {
+        within(dose.label, [&] { check_belongs({"", dose.grid.frame_of_reference}, series.identity, "the CT"); });
+    }
     for (std::size_t i = 0; i < figure.rows.front().slices.size(); ++i) {
         const Plane densities = ct_plane(series, figure.rows.front().slices[i].values.normal, figure.crossing_mm);
         for (SliceRow& row : figure.rows) row.slices[i].densities = densities;
@@ -87,7 +91,7 @@ SliceFigure plotted_slices(const Plot& plot, const PlotCuts& cuts) {
     }
     const bool has_ct = !plot.ct_folder.empty();
     for (SliceRow& row : figure.rows) row.scale = dose_colours(drawable(values), cuts.unit, has_ct);
-    if (has_ct) within(text_of(plot.ct_folder), [&] { put_over_ct(figure, plot.ct_folder); });
+    if (has_ct) within(text_of(plot.ct_folder), [&] { put_over_ct(figure, plot); });
     return figure;
 }
 
