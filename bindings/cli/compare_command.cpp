@@ -6,6 +6,7 @@
 
 #include "calls.hpp"
 #include "flags.hpp"
+#include "rounding.hpp"
 
 namespace bitdose::cli {
 namespace {
@@ -85,8 +86,9 @@ void print_comparison(const CompareFlags& flags, const bitdose_comparison& found
                found.mean_difference_percent, found.rms_difference_percent, found.largest_difference_percent,
                place_mm[0], place_mm[1], place_mm[2]);
     fmt::print("high dose    {:+.2f}%\n", found.high_dose_difference_percent);
-    fmt::print("{}         {:.2f}% of {} points pass; {}% must\n", passes ? "pass" : "FAIL", found.pass_percent,
-               found.points, flags.required_pass_percent);
+    fmt::print("{}         {} of {} points pass; {}% must\n", passes ? "pass" : "FAIL",
+               printed_pass_rate(found.pass_percent, flags.required_pass_percent, 2), found.points,
+               flags.required_pass_percent);
 }
 
 ExitStatus compare_doses(const CompareFlags& flags) {

@@ -7,6 +7,7 @@
 
 #include "computation.hpp"
 #include "flags.hpp"
+#include "rounding.hpp"
 
 namespace bitdose::cli {
 namespace {
@@ -61,8 +62,10 @@ ExitStatus print_verdict(const bitdose_qa* qa, const std::string& out) {
         call(bitdose_qa_get_check, &check, qa, index);
         const std::string figures =
             check.is_gamma != 0
-                ? fmt::format("{:.1f}% of points, and {:g}% must pass", check.value_percent, check.limit_percent)
-                : fmt::format("{:+.1f}%, and the limit is {:g}%", check.value_percent, check.limit_percent);
+                ? fmt::format("{} of points, and {:g}% must pass",
+                              printed_pass_rate(check.value_percent, check.limit_percent, 1), check.limit_percent)
+                : fmt::format("{}, and the limit is {:g}%",
+                              printed_difference(check.value_percent, check.limit_percent), check.limit_percent);
         fmt::print("{:<12} {}: {}\n", check.passes != 0 ? "pass" : "FAIL", check.name, figures);
     }
     fmt::print("verdict      {}\n", summary.verdict == BITDOSE_QA_PASS   ? "pass"
