@@ -21,17 +21,17 @@ std::vector<Node> clinic_list(const Node& node, std::string_view name) {
 }
 
 TankField read_tank_field(const Node& sides, const Node& setup) {
-    const TankField field{read_sides(sides), read_between(setup.at("ssd_mm"), 600, 2000)};
+    const TankField field{read_sides(sides), setup.at("ssd_mm").between(600, 2000)};
     within(sides.key(), [&] { check_tank_field(field); });
     return field;
 }
 
-double read_reading_depth(const Node& setup) { return read_between(setup.at("depth_mm"), 1, 400); }
+double read_reading_depth(const Node& setup) { return setup.at("depth_mm").between(1, 400); }
 
 BeamKind read_clinic_beam_kind(const Node& node) {
     BeamKind kind;
     kind.radiation = static_cast<Radiation>(node.at("radiation").choice({"photon", "electron"}));
-    kind.nominal_energy = read_between(node.at("energy"), 2, 30);
+    kind.nominal_energy = node.at("energy").between(2, 30);
     if (kind.radiation == Radiation::electron) {
         node.forbid({"filter_free", "fields_shaped_by", "leaf_readings"}, "applicator_mm");
         kind.applicator_mm = read_sides(node.at("applicator_mm"));
@@ -71,11 +71,11 @@ Calibration read_clinic_calibration(const std::optional<Node>& node, const BeamK
     calibration.is_assumed = !node;
     if (!node) return calibration;
     node->allow_only({"gy_per_mu", "field_mm", "ssd_mm", "depth_mm"});
-    calibration.gy_per_mu = read_between(node->at("gy_per_mu"), 0.002, 0.03);
-    calibration.ssd_mm = read_between(node->at("ssd_mm"), 600, 2000);
+    calibration.gy_per_mu = node->at("gy_per_mu").between(0.002, 0.03);
+    calibration.ssd_mm = node->at("ssd_mm").between(600, 2000);
     calibration.depth_mm = read_reading_depth(*node);
     if (kind.radiation == Radiation::photon) {
-        calibration.field_mm = read_between(node->at("field_mm"), 40, 400);
+        calibration.field_mm = node->at("field_mm").between(40, 400);
     } else if (node->has("field_mm") && read_sides(node->at("field_mm")) != kind.applicator_mm) {
         node->at("field_mm").refuse("must be the applicator's field");
     }
@@ -89,7 +89,7 @@ void read_output_factors(BeamMeasurements& beam, const Node& node) {
     for (const Node& item : clinic_list(node, "factors")) {
         item.allow_only({"field_mm", "ssd_mm", "factor", "held_out"});
         const OutputFactor factor{read_tank_field(item.at("field_mm"), item.has("ssd_mm") ? item : node), reference,
-                                  read_reading_depth(node), read_between(item.at("factor"), 0.1, 2),
+                                  read_reading_depth(node), item.at("factor").between(0.1, 2),
                                   item.has("held_out") && item.at("held_out").boolean()};
         if (factor.field != reference) {
             beam.output_factors.push_back(factor);
@@ -105,13 +105,12 @@ void read_leaf_readings(BeamMeasurements& beam, const Node& node) {
     const TankField field = read_tank_field(node.at("field_mm"), node);
     const double depth_mm = read_reading_depth(node);
     if (const auto key = node.find("transmission")) {
-        beam.leaf_transmission = {field, depth_mm, 0, 0, read_between(*key, 1e-6, 0.06)};
+        beam.leaf_transmission = {field, depth_mm, 0, 0, key->between(1e-6, 0.06)};
     }
     for (const Node& item : clinic_list(node, "sweeping_gaps")) {
         item.allow_only({"gap_mm", "ratio"});
-        beam.sweeping_gaps.push_back({field, depth_mm, read_between(item.at("gap_mm"), 0.5, 100),
-                                      read_between(node.at("travel_mm"), 20, 400),
-                                      read_between(item.at("ratio"), 1e-4, 1)});
+        beam.sweeping_gaps.push_back({field, depth_mm, item.at("gap_mm").between(0.5, 100),
+                                      node.at("travel_mm").between(20, 400), item.at("ratio").between(1e-4, 1)});
     }
 }
 
@@ -158,9 +157,9 @@ BeamMeasurements read_clinic_beam(const Node& node, const Machine& start, ScanFi
 CurveCriteria read_curve_criteria(const Node& node) {
     node.allow_only({"dose_percent", "distance_mm", "pass_percent"});
     CurveCriteria criteria;
-    if (const auto key = node.find("dose_percent")) criteria.dose_percent = read_between(*key, 0.1, 10);
-    if (const auto key = node.find("distance_mm")) criteria.distance_mm = read_between(*key, 0.1, 10);
-    if (const auto key = node.find("pass_percent")) criteria.pass_percent = read_between(*key, 50, 100);
+    if (const auto key = node.find("dose_percent")) criteria.dose_percent = key->between(0.1, 10);
+    if (const auto key = node.find("distance_mm")) criteria.distance_mm = key->between(0.1, 10);
+    if (const auto key = node.find("pass_percent")) criteria.pass_percent = key->between(50, 100);
     return criteria;
 }
 

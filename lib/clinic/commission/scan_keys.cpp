@@ -29,10 +29,10 @@ struct ScanItem {
 void read_scan_overrides(ScanItem& item, const Node& node) {
     if (const auto key = node.find("field_mm")) item.overrides.field_mm = read_sides(*key);
     if (const auto key = node.find("ssd_mm")) item.overrides.ssd_mm = key->positive();
-    if (const auto key = node.find("detector_mm")) item.overrides.detector_mm = read_between(*key, 0, 30);
+    if (const auto key = node.find("detector_mm")) item.overrides.detector_mm = key->between(0, 30);
     if (const auto key = node.find("energy")) item.overrides.nominal_energy = key->positive();
     if (const auto key = node.find("filter_free")) item.overrides.is_filter_free = key->boolean();
-    if (const auto key = node.find("collimator_deg")) item.collimator_deg = read_between(*key, -360, 360);
+    if (const auto key = node.find("collimator_deg")) item.collimator_deg = key->between(-360, 360);
 }
 
 ScanItem read_scan_item(const Node& node) {
@@ -48,14 +48,14 @@ ScanItem read_scan_item(const Node& node) {
     }
     if (const auto key = node.find("skip_other_beams")) item.skips_others = key->boolean();
     if (const auto key = node.find("held_out")) item.is_held_out = key->boolean();
-    if (const auto key = node.find("depth_offset_mm")) item.corrections.depth_offset_mm = read_between(*key, -20, 20);
+    if (const auto key = node.find("depth_offset_mm")) item.corrections.depth_offset_mm = key->between(-20, 20);
     if (const auto key = node.find("readings"))
         item.corrections.is_ionisation = key->choice({"dose", "ionisation"}) == 1;
     if (const auto key = node.find("centre")) item.corrections.centres_profiles = key->boolean();
     if (const auto key = node.find("kind")) {
         item.layout.kind = static_cast<ScanKind>(key->choice({"depth_dose", "crossplane", "inplane", "diagonal"}));
     }
-    if (const auto key = node.find("depth_mm")) item.layout.depth_mm = read_between(*key, 0, 1000);
+    if (const auto key = node.find("depth_mm")) item.layout.depth_mm = key->between(0, 1000);
     if (const auto key = node.find("length_unit")) item.layout.unit_mm = key->choice({"mm", "cm"}) == 0 ? 1 : 10;
     if (node.has("surface_mm") || node.has("depths_mm")) {
         node.forbid({"kind", "depth_mm", "length_unit"}, "surface_mm");
@@ -109,12 +109,6 @@ std::array<double, 2> read_sides(const Node& node) {
     if (!node.is_list()) return {node.positive(), node.positive()};
     const std::vector<Node> sides = node.items(2);
     return {sides[0].positive(), sides[1].positive()};
-}
-
-double read_between(const Node& node, double least, double most) {
-    const double value = node.number();
-    if (value < least || value > most) node.refuse("{:g} is not from {:g} to {:g}", value, least, most);
-    return value;
 }
 
 void ScanFiles::add(BeamMeasurements& beam, const BeamKind& kind, const Node& item) {

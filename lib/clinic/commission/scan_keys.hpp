@@ -12,9 +12,6 @@ namespace bitdose::clinic {
 /// One number for a square, or X and Y.
 std::array<double, 2> read_sides(const Node& node);
 
-/// Refuses a number outside the range.
-double read_between(const Node& node, double least, double most);
-
 /// Reads the scan files of one machine.
 class ScanFiles {
 public:

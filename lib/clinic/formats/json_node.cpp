@@ -189,6 +189,12 @@ double Node::positive() const {
     return number();
 }
 
+double Node::between(double least, double most) const {
+    const double value = number();
+    if (value < least || value > most) refuse("must be from {} to {}, not {}", least, most, value);
+    return value;
+}
+
 std::uint64_t Node::whole(std::uint64_t least, std::uint64_t most) const {
     constexpr double exact_up_to = 0x1p53;
     const double value = value_->is_number() ? number() : -1;

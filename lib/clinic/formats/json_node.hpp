@@ -50,6 +50,7 @@ public:
 
     [[nodiscard]] double number() const;
     [[nodiscard]] double positive() const;
+    [[nodiscard]] double between(double least, double most) const;                     ///< both are allowed
     [[nodiscard]] std::uint64_t whole(std::uint64_t least, std::uint64_t most) const;  ///< 1e7 is whole
     [[nodiscard]] bool boolean() const;
     [[nodiscard]] const std::string& text() const;

@@ -27,12 +27,6 @@ bool is_named_like_a_body(const Structure& structure) {
     return std::ranges::count(names, lower_case(structure.name)) > 0;
 }
 
-double override_density(const Node& node) {
-    const double value = node.number();
-    if (value < 0 || value > max_override_g_cm3) node.refuse("must be from 0 to {}", max_override_g_cm3);
-    return value;
-}
-
 class OverlayChooser {
 public:
     OverlayChooser(const Node& phantom, const StructureSet& set, const CtSeries& ct, const PlannedBolus& bolus,
@@ -163,18 +157,18 @@ private:
     [[nodiscard]] Substance given_substance(const Node& node, bool is_device) const {
         StatedDensity stated;
         if (!node.is_object()) {
-            stated.g_cm3 = override_density(node);
+            stated.g_cm3 = node.between(0, max_override_g_cm3);
             return substance_of(stated, is_device);
         }
         node.allow_only({"material", "density_g_cm3", "relative_electron_density"});
         if (const auto relative = node.find("relative_electron_density")) {
             node.forbid({"material", "density_g_cm3"}, "relative_electron_density");
-            stated.relative_electron_density = override_density(*relative);
+            stated.relative_electron_density = relative->between(0, max_override_g_cm3);
             return substance_of(stated, is_device);
         }
         const Material* material = node.has("material") ? &catalogue_.named(node.at("material")) : nullptr;
         const bool has_own = material != nullptr && !node.has("density_g_cm3");
-        stated.g_cm3 = has_own ? material->density_g_cm3 : override_density(node.at("density_g_cm3"));
+        stated.g_cm3 = has_own ? material->density_g_cm3 : node.at("density_g_cm3").between(0, max_override_g_cm3);
         Substance substance = substance_of(stated, is_device);
         if (material != nullptr) substance.material = *material;
         return substance;

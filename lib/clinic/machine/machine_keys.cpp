@@ -16,15 +16,9 @@ constexpr std::size_t max_beam_models = 500;
 constexpr std::size_t max_leaf_pairs = 256;
 constexpr double widest_field_mm = 2 * open_jaw_mm;
 
-double number_within(const Node& node, double least, double most) {
-    const double value = node.number();
-    if (value < least || value > most) node.refuse("must be from {} to {}, not {}", least, most, value);
-    return value;
-}
-
 std::array<double, 2> pair_within(const Node& node, double least, double most) {
     const std::vector<Node> items = node.items(2);
-    return {number_within(items[0], least, most), number_within(items[1], least, most)};
+    return {items[0].between(least, most), items[1].between(least, most)};
 }
 
 std::array<double, 2> optional_pair(const Node& node, std::string_view name, double least, double most) {
@@ -83,7 +77,7 @@ LeafLayer read_leaf_layer(const Node& node, const Collimators& collimators) {
     if (std::ranges::adjacent_find(layer.boundaries_mm, std::greater_equal{}) != layer.boundaries_mm.end()) {
         given.refuse("must rise");
     }
-    layer.distance_mm = number_within(node.at("distance_mm"), 1, collimators.isocentre_mm);
+    layer.distance_mm = node.at("distance_mm").between(1, collimators.isocentre_mm);
     layer.height_mm = node.at("height_mm").positive();
     layer.tip_radius_mm = node.at("tip_radius_mm").positive();
     node.read(layer.side_mm, "side_mm");
@@ -127,7 +121,7 @@ Emitter read_emitter(const Node& node, const Calibration& calibration) {
     emitter.spectrum = read_emitter_spectrum(node);
     emitter.distance_mm = node.at("distance_mm").number();
     emitter.sigma_mm = node.at("sigma_mm").numbers<2>();
-    emitter.fluence_per_mm2_mu = number_within(node.at("fluence_per_mm2_gy"), 0, 1e14) * calibration.gy_per_mu;
+    emitter.fluence_per_mm2_mu = node.at("fluence_per_mm2_gy").between(0, 1e14) * calibration.gy_per_mu;
     node.read(emitter.importance, "importance");
     node.read(emitter.aperture_transmission, "aperture_transmission");
     read_radial_curves(emitter, node);
@@ -138,13 +132,13 @@ Applicator read_applicator(const Node& node, const Collimators& collimators) {
     node.allow_only({"field_mm", "jaws_mm", "distance_mm"});
     const double lower_jaws_mm = std::ranges::max(collimators.jaw_distances_mm);
     return {pair_within(node.at("field_mm"), 1, widest_field_mm), pair_within(node.at("jaws_mm"), 1, widest_field_mm),
-            number_within(node.at("distance_mm"), lower_jaws_mm, collimators.isocentre_mm)};
+            node.at("distance_mm").between(lower_jaws_mm, collimators.isocentre_mm)};
 }
 
 Calibration read_model_calibration(const Node& node) {
     node.allow_only({"gy_per_mu", "field_mm", "ssd_mm", "depth_mm", "is_assumed"});
-    return {number_within(node.at("gy_per_mu"), 1e-4, 0.1), number_within(node.at("field_mm"), 1, widest_field_mm),
-            node.at("ssd_mm").positive(), number_within(node.at("depth_mm"), 0, 1000),
+    return {node.at("gy_per_mu").between(1e-4, 0.1), node.at("field_mm").between(1, widest_field_mm),
+            node.at("ssd_mm").positive(), node.at("depth_mm").between(0, 1000),
             optional_flag(node, "is_assumed", false)};
 }
 
@@ -153,7 +147,7 @@ void read_edge_keys(BeamModel& model, const Node& node, const Collimators& colli
     if (needs_leaves || node.has("leaf_density_g_cm3")) {
         model.leaf_density_g_cm3 = node.at("leaf_density_g_cm3").positive();
     }
-    if (const auto offset = node.find("leaf_offset_mm")) model.leaf_offset_mm = number_within(*offset, -5, 5);
+    if (const auto offset = node.find("leaf_offset_mm")) model.leaf_offset_mm = offset->between(-5, 5);
     model.jaw_offsets_mm = optional_pair(node, "jaw_offsets_mm", -10, 10);
     model.backscatter_per_mm = optional_pair(node, "backscatter_per_mm", -1e-3, 1e-3);
 }
@@ -181,7 +175,7 @@ BeamModel read_beam_model(const Node& node, const Collimators& collimators) {
                      "measured_ssds_mm", "notes"});
     BeamModel model;
     model.radiation = static_cast<Radiation>(node.at("radiation").choice({"photon", "electron"}));
-    model.nominal_energy = number_within(node.at("nominal_energy"), 0.1, 50);
+    model.nominal_energy = node.at("nominal_energy").between(0.1, 50);
     if (model.radiation == Radiation::electron) {
         node.forbid({"is_filter_free"}, "electron");
         model.applicator = read_applicator(node.at("applicator"), collimators);
@@ -208,7 +202,7 @@ BeamModel read_beam_model(const Node& node, const Collimators& collimators) {
 Collimators read_collimators(const Node& node) {
     node.allow_only({"isocentre_mm", "jaw_distances_mm", "has_x_jaws", "has_y_jaws", "largest_field_mm", "layers"});
     Collimators collimators;
-    collimators.isocentre_mm = number_within(node.at("isocentre_mm"), 100, 3000);
+    collimators.isocentre_mm = node.at("isocentre_mm").between(100, 3000);
     collimators.jaw_distances_mm = pair_within(node.at("jaw_distances_mm"), 1, collimators.isocentre_mm - 1);
     collimators.has_x_jaws = optional_flag(node, "has_x_jaws", true);
     collimators.has_y_jaws = optional_flag(node, "has_y_jaws", true);

@@ -44,12 +44,6 @@ Words all_qa_keys() {
     return keys;
 }
 
-double number_from_to(const Node& node, double least, double most) {
-    const double value = node.number();
-    if (value < least || value > most) node.refuse("must be from {} to {}", least, most);
-    return value;
-}
-
 std::int32_t plan_item_number(const Node& node) {
     return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
 }
@@ -57,7 +51,7 @@ std::int32_t plan_item_number(const Node& node) {
 QaLimits read_limits(const Node& keys) {
     QaLimits limits;
     const auto read = [&](double& value, std::string_view name, double least, double most) {
-        if (const auto node = keys.find(name)) value = number_from_to(*node, least, most);
+        if (const auto node = keys.find(name)) value = node->between(least, most);
     };
     read(limits.gamma.dose_percent, "gamma_percent", 0.1, 100);
     read(limits.gamma.distance_mm, "gamma_mm", 0.1, 10);
@@ -105,7 +99,7 @@ void read_case_keys(QaSettings& settings, const Node& keys) {
     }
     if (const auto phantom = keys.find("phantom")) settings.water = read_water_box(*phantom);
     if (const auto ssd = keys.find("ssd_mm")) {
-        const double ssd_mm = number_from_to(*ssd, 500, 5000);
+        const double ssd_mm = ssd->between(500, 5000);
         if (settings.water) settings.water->ssd_mm = ssd_mm;
     }
 }
@@ -115,7 +109,7 @@ QaSettings read_qa_keys(const Node& keys) {
     settings.keys = keys;
     settings.limits = read_limits(keys);
     apply_settings(create_job().get(), keys);
-    if (const auto size = keys.find("voxel_mm")) settings.voxel_mm = number_from_to(*size, 0.2, 20);
+    if (const auto size = keys.find("voxel_mm")) settings.voxel_mm = size->between(0.2, 20);
     if (const auto wanted = keys.find("point_doses")) settings.has_point_doses = wanted->boolean();
     if (const auto wanted = keys.find("beam_doses")) settings.writes_beam_doses = wanted->boolean();
     if (const auto threads = keys.find("threads"))
