@@ -5,8 +5,8 @@
 #include <cmath>
 #include <fstream>
 
-#include "clinic/report/commissioning_page.hpp"
-#include "clinic/report/qa_page.hpp"
+#include "clinic/commission/commissioning_page.hpp"
+#include "clinic/qa/page/qa_page.hpp"
 
 using namespace bitdose::clinic;
 

@@ -3,7 +3,7 @@
 
 #include "clinic/api/boundary.hpp"
 #include "clinic/api/dose_handle.hpp"
-#include "clinic/dose/dose_file.hpp"
+#include "clinic/formats/dose_file.hpp"
 #include "clinic/formats/stored_grid.hpp"
 
 using namespace bitdose::clinic;

@@ -4,9 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include "clinic/base/text.hpp"
+#include "clinic/commission/commissioning_page.hpp"
 #include "clinic/formats/json_text.hpp"
 #include "clinic/machine/machine_file.hpp"
-#include "clinic/report/commissioning_page.hpp"
 #include "clinic/report/printable.hpp"
 
 namespace bitdose::clinic {

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "clinic/base/text.hpp"
-#include "clinic/dose/dose_file.hpp"
+#include "clinic/formats/dose_file.hpp"
 #include "clinic/machine/machine_file.hpp"
 #include "clinic/scans/preparation.hpp"
 

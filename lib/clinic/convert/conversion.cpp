@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clinic/base/text.hpp"
-#include "clinic/dose/dose_file.hpp"
+#include "clinic/formats/dose_file.hpp"
 #include "clinic/formats/phase_space_file.hpp"
 
 namespace bitdose::clinic {

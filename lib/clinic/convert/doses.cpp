@@ -2,7 +2,7 @@
 
 #include "clinic/base/same_file.hpp"
 #include "clinic/convert/conversion.hpp"
-#include "clinic/dose/dose_file.hpp"
+#include "clinic/formats/dose_file.hpp"
 
 namespace bitdose::clinic {
 namespace {

@@ -6,11 +6,11 @@
 #include "clinic/machine/delivery.hpp"
 #include "clinic/qa/facts.hpp"
 #include "clinic/qa/judgement.hpp"
+#include "clinic/qa/page/qa_page.hpp"
 #include "clinic/qa/point_dose.hpp"
 #include "clinic/qa/report_json.hpp"
 #include "clinic/record/dose_output.hpp"
 #include "clinic/record/record_text.hpp"
-#include "clinic/report/qa_page.hpp"
 #include "model/tasks.hpp"
 
 namespace bitdose::clinic {

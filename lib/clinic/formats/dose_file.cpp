@@ -1,4 +1,4 @@
-#include "clinic/dose/dose_file.hpp"
+#include "clinic/formats/dose_file.hpp"
 
 #include <fstream>
 

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "clinic/report/qa_figures.hpp"
+#include "clinic/qa/page/qa_figures.hpp"
 #include "clinic/report/slices.hpp"
 
 namespace bitdose::clinic::report {

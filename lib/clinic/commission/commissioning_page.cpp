@@ -1,4 +1,4 @@
-#include "clinic/report/commissioning_page.hpp"
+#include "clinic/commission/commissioning_page.hpp"
 
 #include <fmt/core.h>
 

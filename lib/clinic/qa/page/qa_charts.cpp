@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "clinic/qa/page/qa_figures.hpp"
 #include "clinic/report/chart.hpp"
 #include "clinic/report/plane.hpp"
-#include "clinic/report/qa_figures.hpp"
 
 namespace bitdose::clinic::report {
 namespace {

@@ -1,4 +1,4 @@
-#include "clinic/report/qa_tables.hpp"
+#include "clinic/qa/page/qa_tables.hpp"
 
 #include <fmt/core.h>
 

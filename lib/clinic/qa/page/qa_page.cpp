@@ -1,11 +1,11 @@
-#include "clinic/report/qa_page.hpp"
+#include "clinic/qa/page/qa_page.hpp"
 
 #include <fmt/core.h>
 
+#include "clinic/qa/page/qa_figures.hpp"
+#include "clinic/qa/page/qa_tables.hpp"
 #include "clinic/report/axes.hpp"
 #include "clinic/report/page.hpp"
-#include "clinic/report/qa_figures.hpp"
-#include "clinic/report/qa_tables.hpp"
 
 namespace bitdose::clinic {
 namespace report {
