@@ -143,13 +143,16 @@ def test_a_patient_is_seen_head_up_over_the_ct(folder):
 
 
 def test_a_dose_is_not_drawn_over_a_ct_in_another_frame_of_reference(folder):
-    pytest.importorskip("pydicom")
+    pydicom = pytest.importorskip("pydicom")
     from dicom_objects import save
     from thorax import ct_slices
 
     for number, dataset in enumerate(ct_slices("HFS", 8, 8)):
         save(dataset, folder / "CT" / f"{number}.dcm")
     subprocess.run([os.environ["BITDOSE_PROGRAM"], "convert", "ramp.mha", "ramp.dcm"], check=True)
+    dose = pydicom.dcmread("ramp.dcm")
+    dose.FrameOfReferenceUID = "1.2.3"
+    dose.save_as("ramp.dcm")
     assert "ramp.dcm: is in the frame of reference" in plot("ramp.dcm", "--ct", "CT", "--out", "out.png", status=2)
     assert not list(folder.glob("out*"))
 
