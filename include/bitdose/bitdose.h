@@ -1,6 +1,7 @@
 /* bitdose: Monte Carlo radiation dose in voxels, equal to the bit on any mix of devices.
  *
- * Describe a job (job.h, source.h, linac.h), open an engine (engine.h), start a run (run.h), read its result (result.h).
+ * Describe a job (job.h, source.h, linac.h), open an engine (engine.h), start a run (run.h), and read its result
+ * (result.h).
  *
  * Units      Millimetres, MeV (kinetic), g/cm3, tesla, degrees and gray.
  * Arrays     Voxel arrays run x fastest, then y, then z. Inputs are copied before a call returns.
