@@ -194,9 +194,8 @@ def test_two_equal_angles_with_a_direction_are_a_full_turn(tmp_path):
         points = [control_point(0, {"ASYMX": (-30, 30), "ASYMY": (-30, 30)}, GantryRotationDirection="CW")]
         points += [control_point(index, {}, GantryAngle=angle) for index, angle in enumerate(angles_deg, 1)]
         cube = water((2, 2, 1), (100, 100, 100))
-        return run_plan(
-            tmp_path, plan_of([beam_of("", points, isocentre_mm=ORIGIN)]), phantom=cube, histories=20_000
-        ).dose
+        beam = with_attributes(beam_of("", points, isocentre_mm=ORIGIN), BeamType="DYNAMIC")
+        return run_plan(tmp_path, plan_of([beam]), phantom=cube, histories=20_000).dose
 
     assert turning([0]) == pytest.approx(turning([120, 240, 0]), rel=0.1)
 
@@ -332,6 +331,9 @@ REFUSED = {
     ),
     "an energy that changes": with_attributes(field(), 1, NominalBeamEnergy=10),
     "GantryAngle that runs against GantryRotationDirection": against_its_direction(),
+    "a STATIC beam whose GantryRotationDirection": with_attributes(
+        with_attributes(with_attributes(field(), BeamType="STATIC"), 0, GantryRotationDirection="CW"), 1, GantryAngle=0
+    ),
     "has no model of 7 MV; it has 6 MV": field(energy_mv=7),
     "SourceAxisDistance is 800 mm": with_attributes(field(), SourceAxisDistance=800),
     "past the largest field": field(jaws_mm=(-250, 250, -50, 50)),

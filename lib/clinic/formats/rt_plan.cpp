@@ -21,7 +21,6 @@ constexpr DicomTag fluence_mode_id{0x3002, 0x0052, "FluenceModeID"};
 constexpr DicomTag roi_number{0x3006, 0x0084, "ReferencedROINumber"};
 constexpr DicomTag label{0x300a, 0x0002, "RTPlanLabel"};
 constexpr DicomTag name{0x300a, 0x0003, "RTPlanName"};
-constexpr DicomTag prescription{0x300a, 0x000e, "PrescriptionDescription"};
 constexpr DicomTag dose_references{0x300a, 0x0010, "DoseReferenceSequence"};
 constexpr DicomTag reference_number{0x300a, 0x0012, "DoseReferenceNumber"};
 constexpr DicomTag reference_structure{0x300a, 0x0014, "DoseReferenceStructureType"};
@@ -55,7 +54,6 @@ constexpr DicomTag referenced_beams{0x300c, 0x0004, "ReferencedBeamSequence"};
 constexpr DicomTag referenced_beam{0x300c, 0x0006, "ReferencedBeamNumber"};
 constexpr DicomTag structure_sets{0x300c, 0x0060, "ReferencedStructureSetSequence"};
 constexpr DicomTag referenced_setup{0x300c, 0x006a, "ReferencedPatientSetupNumber"};
-constexpr DicomTag approval{0x300e, 0x0002, "ApprovalStatus"};
 }  // namespace plan_tag
 
 std::optional<Vector> optional_plan_point(const DicomItem& item, DicomTag tag) {
@@ -236,15 +234,12 @@ RtPlan parse_rt_plan(std::string_view bytes) {
 
     RtPlan plan;
     plan.sop_instance_uid = identity.sop_instance;
-    plan.study_uid = identity.study;
     plan.frame_of_reference = identity.frame_of_reference;
     plan.patient_name = identity.patient_name;
     plan.patient_id = identity.patient_id;
     plan.manufacturer = file->text(dicom_tag::manufacturer);
     plan.label = file->text(plan_tag::label);
     plan.name = file->text(plan_tag::name);
-    plan.approval_status = coded_text(*file, plan_tag::approval);
-    plan.prescription_description = file->text(plan_tag::prescription);
     for (const DicomItem& item : file->items(plan_tag::structure_sets)) {
         plan.structure_set_uid = item.text(dicom_tag::referenced_sop_instance);
     }

@@ -65,17 +65,14 @@ struct PlanBeam {
 /// Text is UTF-8, and empty where the file has none.
 struct RtPlan {
     std::string sop_instance_uid;
-    std::string study_uid;
     std::string frame_of_reference;
     std::string structure_set_uid;
     std::string label;
     std::string name;
-    std::string approval_status;
     std::string manufacturer;
     std::string patient_name;
     std::string patient_id;
     std::vector<PatientSetup> setups;
-    std::string prescription_description;
     std::vector<DoseReference> dose_references;
     std::vector<FractionGroup> fraction_groups;
     std::vector<PlanBeam> beams;  ///< every beam that a fraction group names is here

@@ -20,6 +20,7 @@ constexpr DicomTag devices{0x300a, 0x00b6, "BeamLimitingDeviceSequence"};
 constexpr DicomTag device_type{0x300a, 0x00b8, "RTBeamLimitingDeviceType"};
 constexpr DicomTag pair_count{0x300a, 0x00bc, "NumberOfLeafJawPairs"};
 constexpr DicomTag boundaries{0x300a, 0x00be, "LeafPositionBoundaries"};
+constexpr DicomTag beam_type{0x300a, 0x00c4, "BeamType"};
 constexpr DicomTag final_weight{0x300a, 0x010e, "FinalCumulativeMetersetWeight"};
 constexpr DicomTag point_count{0x300a, 0x0110, "NumberOfControlPoints"};
 constexpr DicomTag points{0x300a, 0x0111, "ControlPointSequence"};
@@ -272,6 +273,9 @@ void read_control_points(PlanBeam& beam, const DicomItem& item) {
             reader.add(items[i]);
         });
     }
+    const double turn_deg = beam.delivery.points.back().gantry_deg - beam.delivery.points.front().gantry_deg;
+    if (items.size() == 2 && std::abs(turn_deg) > 359 && coded_text(item, point_tag::beam_type) == "STATIC")
+        mark_not_modelled(beam, "a STATIC beam whose GantryRotationDirection asks for a full turn");
     turn_weights_into_shares(beam.delivery.points, item);
 }
 

@@ -85,13 +85,37 @@ Vector middle_of(const VoxelFlags& region, const Geometry& geometry) {
     });
 }
 
+/// The air around the patient, where the computed dose is left at 0.
+VoxelFlags outer_air(const Findings& findings, const Geometry& geometry) {
+    VoxelFlags flags = patient_voxels(findings, geometry);
+    for (std::size_t i = 0; i < flags.size(); ++i)
+        flags[i] = flags[i] == 0 && findings.densities_g_cm3[i] < gas_up_to_g_cm3 ? 1 : 0;
+    return flags;
+}
+
+Mask without(const VoxelFlags& left_out, Mask mask, const Geometry& geometry) {
+    auto share = mask.shares.begin();
+    for (std::size_t z = mask.first[2]; z < mask.first[2] + mask.count[2]; ++z) {
+        for (std::size_t y = mask.first[1]; y < mask.first[1] + mask.count[1]; ++y) {
+            const std::size_t row = (z * geometry[1].count() + y) * geometry[0].count() + mask.first[0];
+            for (std::size_t x = 0; x < mask.count[0]; ++x, ++share) {
+                if (left_out[row + x] != 0) *share = 0;
+            }
+        }
+    }
+    return mask;
+}
+
 void add_histograms(Findings& findings, double bin_gy) {
     const Geometry& geometry = findings.computed.geometry;
+    const VoxelFlags air = outer_air(findings, geometry);
     for_each_index(findings.structures.size(), [&](std::size_t index) {
         StructureFindings& structure = findings.structures[index];
-        structure.computed = dvh_of(structure.mask, geometry, findings.computed.values, bin_gy);
-        if (findings.planned) structure.planned = dvh_of(structure.mask, geometry, findings.planned->values, bin_gy);
-        structure.covered_percent = std::min(100.0, 100 * structure.computed.volume_cm3 / structure.volume_cm3);
+        const double in_grid_cm3 = dvh_of(structure.mask, geometry, findings.computed.values, bin_gy).volume_cm3;
+        structure.covered_percent = std::min(100.0, 100 * in_grid_cm3 / structure.volume_cm3);
+        const Mask dosed = without(air, structure.mask, geometry);
+        structure.computed = dvh_of(dosed, geometry, findings.computed.values, bin_gy);
+        if (findings.planned) structure.planned = dvh_of(dosed, geometry, findings.planned->values, bin_gy);
     });
 }
 
@@ -154,13 +178,16 @@ void add_target_checks(Findings& findings, const DoseGrid& planned, const VoxelF
         const StructureFindings& structure = findings.structures[i];
         return structure.is_target ? mean_doses(findings.computed, planned, compared, &structure.mask) : MeanDoses{};
     });
+    if (std::ranges::none_of(findings.structures, &StructureFindings::is_target))
+        findings.notes.emplace_back("no structure is a PTV, CTV, ITV or GTV, so no target's mean dose is judged");
     for (std::size_t i = 0; i < means.size(); ++i) {
         const StructureFindings& target = findings.structures[i];
         if (!target.is_target) continue;
         // Far outside the fields, a few percent of the mean are below both the noise and any beam model's accuracy.
-        if (std::max(means[i].planned_gy, means[i].computed_gy) >= most_gy * limits.gamma.threshold_percent / 100 &&
-            means[i].planned_gy > 0) {
-            add_mean_check(findings, target.name, means[i], limits.mean_dose_percent);
+        if (std::max(means[i].planned_gy, means[i].computed_gy) >= most_gy * limits.gamma.threshold_percent / 100) {
+            MeanDoses judged = means[i];
+            judged.planned_gy = std::max(judged.planned_gy, most_gy / 1000);  // a difference from 0 has no percentage
+            add_mean_check(findings, target.name, judged, limits.mean_dose_percent);
         } else {
             findings.notes.push_back(
                 fmt::format("target \"{}\" is not judged: its mean dose is below {:g}% of the maximum", target.name,
@@ -242,6 +269,10 @@ void add_anatomy(Findings& findings, const PreparedCase& prepared) {
     }
     findings.structures = made_in_parallel(
         structures.size(), [&](std::size_t i) { return measured(*structures[i], geometry, i == 0 && prepared.body); });
+    for (const StructureFindings& structure : findings.structures) {
+        if (structure.is_target && structure.volume_cm3 <= 0)
+            findings.notes.push_back(fmt::format("target \"{}\" is not judged: it has no contours", structure.name));
+    }
     std::erase_if(findings.structures, [](const StructureFindings& structure) { return structure.volume_cm3 <= 0; });
 }
 
@@ -252,9 +283,9 @@ DoseGrid on_report_grid(const DoseGrid& transported, const Findings& findings, c
     dose.sigmas = resampled({transported.geometry, transported.sigmas, {}, DoseUnit::gray, ""}, dose.geometry);
     dose.unit = DoseUnit::gray;
     dose.frame_of_reference = prepared.files.plan.frame_of_reference;
-    const VoxelFlags inside = patient_voxels(findings, dose.geometry);
-    for (std::size_t i = 0; i < inside.size(); ++i) {
-        if (inside[i] == 0 && findings.densities_g_cm3[i] < gas_up_to_g_cm3) dose.values[i] = dose.sigmas[i] = 0;
+    const VoxelFlags air = outer_air(findings, dose.geometry);
+    for (std::size_t i = 0; i < air.size(); ++i) {
+        if (air[i] != 0) dose.values[i] = dose.sigmas[i] = 0;
     }
     return dose;
 }

@@ -120,7 +120,9 @@ Html structures_table(const Findings& findings) {
     for (const StructureFindings& structure : findings.structures) {
         rows.push_back(structure_cells(structure, rows.size() + 1, compares, gray));
     }
-    std::string text = "Doses are in Gy, over the part of each structure that lies in the dose grid. Targets are bold.";
+    std::string text =
+        "Doses are in Gy, over the part of each structure that lies in the dose grid and not in the air around the "
+        "body. Targets are bold.";
     if (compares) text += " The difference is in percent of the TPS's mean, and left out where that is near zero.";
     return remark(text) + table_of(columns, rows);
 }
