@@ -169,6 +169,14 @@ def test_fraction_groups_and_sessions(case):
     assert case.check("--fraction-group", "all").structure("PTV")["planned"]["mean_gy"] == approx(5 * 2 + 3 * 1)
 
 
+def test_histograms_leave_out_the_air_around_the_body(tmp_path):
+    slab = Organ("Slab", "ORGAN", (0, 0, 0), (400, 400, 20), None, (0, 0, 255))
+    beams = [open_field(jaws_mm=(-150, 150, -50, 50), isocentre_mm=(0, 0, 0))]
+    check = Case(tmp_path, (BODY, slab), beams).check(histories=200_000)
+    assert check.dose_gy[len(check.dose_gy) // 2].min() == 0, "the slab's corners are in air"
+    assert check.structure("Slab")["computed"]["min_gy"] > 0
+
+
 def test_a_bolus_and_a_couch_count_beyond_the_grid_and_the_ct(tmp_path):
     bolus = Organ("Wax", "BOLUS", (0, -146, 0), (200, 50, inf), None, (0, 0, 255))
     couch = Organ("Couch", "SUPPORT", (0, 180, 0), (300, 50, inf), None, (0, 0, 255))
