@@ -36,6 +36,11 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
+std::string upper_case(std::string text) {
+    for (char& letter : text) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
+    return text;
+}
+
 std::string_view trimmed(std::string_view text) {
     using namespace std::string_view_literals;
     for (std::size_t before = 0; before != text.size();) {

@@ -9,6 +9,7 @@
 namespace bitdose::clinic {
 
 std::string lower_case(std::string_view text);
+std::string upper_case(std::string text);
 
 /// Without white space, no-break spaces and NULs at either end.
 std::string_view trimmed(std::string_view text);

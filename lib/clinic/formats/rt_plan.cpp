@@ -4,6 +4,7 @@
 #include <set>
 
 #include "clinic/base/failure.hpp"
+#include "clinic/base/text.hpp"
 #include "clinic/formats/rt_plan_beam.hpp"
 
 namespace bitdose::clinic {
@@ -23,7 +24,6 @@ constexpr DicomTag label{0x300a, 0x0002, "RTPlanLabel"};
 constexpr DicomTag name{0x300a, 0x0003, "RTPlanName"};
 constexpr DicomTag dose_references{0x300a, 0x0010, "DoseReferenceSequence"};
 constexpr DicomTag reference_number{0x300a, 0x0012, "DoseReferenceNumber"};
-constexpr DicomTag reference_structure{0x300a, 0x0014, "DoseReferenceStructureType"};
 constexpr DicomTag reference_description{0x300a, 0x0016, "DoseReferenceDescription"};
 constexpr DicomTag reference_point{0x300a, 0x0018, "DoseReferencePointCoordinates"};
 constexpr DicomTag reference_type{0x300a, 0x0020, "DoseReferenceType"};
@@ -73,7 +73,6 @@ void check_numbered_once(const std::vector<Item>& items, std::int32_t Item::*num
 DoseReference read_dose_reference(const DicomItem& item) {
     return {item.optional_integer(plan_tag::reference_number).value_or(0),
             item.text(plan_tag::reference_description),
-            coded_text(item, plan_tag::reference_structure),
             coded_text(item, plan_tag::reference_type) == "TARGET",
             item.optional_integer(plan_tag::roi_number),
             optional_plan_point(item, plan_tag::reference_point),
@@ -193,13 +192,7 @@ void check_is_beam_plan(const DicomItem& file, const DicomIdentity& identity) {
 
 }  // namespace
 
-std::string coded_text(const DicomItem& item, DicomTag tag) {
-    std::string text = item.text(tag);
-    for (char& letter : text) {
-        if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
-    }
-    return text;
-}
+std::string coded_text(const DicomItem& item, DicomTag tag) { return upper_case(item.text(tag)); }
 
 void mark_not_modelled(PlanBeam& beam, std::string cause) {
     constexpr std::size_t max_causes = 8;

@@ -21,7 +21,6 @@ struct PatientSetup {
 struct DoseReference {
     std::int32_t number = 0;
     std::string description;
-    std::string structure_type;  ///< "POINT", "VOLUME", "COORDINATES" or "SITE"
     bool is_target = false;
     std::optional<std::int32_t> roi_number;
     std::optional<Vector> point_mm;

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "clinic/base/failure.hpp"
+#include "clinic/base/text.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -43,15 +44,10 @@ constexpr double same_plane_mm = 0.05;
 
 using ContourPoints = std::vector<double>;  // x, y and z of each in turn
 
-std::string in_capitals(std::string text) {
-    for (char& letter : text) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    return text;
-}
-
 std::vector<ContourPoints> closed_contours(const DicomItem& roi) {
     std::vector<ContourPoints> found;
     for (const DicomItem& contour : roi.items(roi_tag::contours)) {
-        const std::string shape = in_capitals(contour.required_text(roi_tag::shape));
+        const std::string shape = upper_case(contour.required_text(roi_tag::shape));
         if (shape == "POINT" || shape.starts_with("OPEN_")) continue;
         if (shape != "CLOSED_PLANAR" && shape != "CLOSEDPLANAR_XOR")
             refuse("{} is \"{:.40}\"", roi_tag::shape.name, shape);
@@ -109,10 +105,10 @@ double stated_density(const DicomItem& property) {
 }
 
 void read_observation(Structure& structure, const DicomItem& observation) {
-    if (structure.type.empty()) structure.type = in_capitals(observation.text(roi_tag::type));
+    if (structure.type.empty()) structure.type = upper_case(observation.text(roi_tag::type));
     StatedDensity& density = structure.density;
     for (const DicomItem& property : observation.items(roi_tag::properties)) {
-        const std::string kind = in_capitals(property.text(roi_tag::property));
+        const std::string kind = upper_case(property.text(roi_tag::property));
         if (kind == "REL_ELEC_DENSITY") {
             density.relative_electron_density = stated_density(property);
         } else if (kind == "REL_MASS_DENSITY") {

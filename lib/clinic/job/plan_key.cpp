@@ -15,10 +15,6 @@ namespace {
 constexpr std::uint64_t max_fractions = 1000;
 constexpr std::size_t max_chosen_control_points = 50'000;  ///< a beam counts once for each group that has it
 
-std::int32_t read_dicom_number(const Node& node) {
-    return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
-}
-
 std::string listed_groups(const RtPlan& plan) {
     std::string list;
     for (const FractionGroup& group : plan.fraction_groups) {
@@ -135,6 +131,10 @@ void note_models(const PlanSource& source, Inputs& inputs) {
 }
 
 }  // namespace
+
+std::int32_t read_dicom_number(const Node& node) {
+    return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
+}
 
 std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs) {
     const auto node = document.find("source");

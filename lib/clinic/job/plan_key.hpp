@@ -39,4 +39,7 @@ std::optional<PlanSource> read_plan_source(const Node& document, Inputs& inputs)
 /// `ct_position`, the CT's PatientPosition, serves the beams for which the plan names none; it may be empty.
 void add_plan(bitdose_job* job, PlanSource& source, const std::string& ct_position, Inputs& inputs);
 
+/// The number of a beam or of a fraction group.
+std::int32_t read_dicom_number(const Node& node);
+
 }  // namespace bitdose::clinic

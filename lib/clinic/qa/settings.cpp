@@ -1,11 +1,11 @@
 #include "clinic/qa/settings.hpp"
 
-#include <limits>
 #include <nlohmann/json.hpp>
 
 #include "clinic/base/engine_calls.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/formats/json_text.hpp"
+#include "clinic/job/plan_key.hpp"
 #include "clinic/job/settings_keys.hpp"
 
 namespace bitdose::clinic {
@@ -42,10 +42,6 @@ Words all_qa_keys() {
     keys.insert(keys.end(), {"settings", "override", "plan", "dose", "fraction_group", "fractions", "beams", "phantom",
                              "ssd_mm", "threads"});
     return keys;
-}
-
-std::int32_t plan_item_number(const Node& node) {
-    return static_cast<std::int32_t>(node.whole(0, std::numeric_limits<std::int32_t>::max()));
 }
 
 QaLimits read_limits(const Node& keys) {
@@ -89,12 +85,12 @@ void read_case_keys(QaSettings& settings, const Node& keys) {
     if (const auto dose = keys.find("dose")) settings.dose = dose->text();
     if (const auto group = keys.find("fraction_group")) {
         settings.has_all_groups = group->is_text() && group->choice({"all"}) == 0;
-        if (!settings.has_all_groups) settings.fraction_group = plan_item_number(*group);
+        if (!settings.has_all_groups) settings.fraction_group = read_dicom_number(*group);
     }
     if (const auto count = keys.find("fractions"))
         settings.fractions = static_cast<std::uint32_t>(count->whole(1, 1000));
     if (const auto beams = keys.find("beams")) {
-        for (const Node& item : beams->items()) settings.beams.push_back(plan_item_number(item));
+        for (const Node& item : beams->items()) settings.beams.push_back(read_dicom_number(item));
         if (settings.beams.empty()) beams->refuse("is empty");
     }
     if (const auto phantom = keys.find("phantom")) settings.water = read_water_box(*phantom);
