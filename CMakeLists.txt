@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(bitdose VERSION 0.5.0 DESCRIPTION "Monte Carlo radiation dose, equal to the bit on any device" LANGUAGES C CXX)
+project(bitdose VERSION 0.6.0 DESCRIPTION "Monte Carlo radiation dose, equal to the bit on any device" LANGUAGES C CXX)
 
 include(CMakeDependentOption)
 option(BITDOSE_BUILD_CLINIC "Build libbitdose_clinic, which needs DCMTK, OpenJPEG, Cairo, libarchive, zlib, Eigen, fmt and nlohmann/json" ON)

@@ -1,1 +1,1 @@
-"""Holds a bitdose program against EGSnrc, theorems, its own limits and measurements. See docs/validation.md."""
+"""Holds a bitdose program against EGSnrc, theorems, its own limits and measurements. See docs/methods/validation.md."""

@@ -1,4 +1,4 @@
-"""Runs the studies, and writes their tables into docs/validation.md and their plots into docs/images.
+"""Runs the studies, and writes their tables and plots into docs/methods/validation.md.
 
 The exit status is 1 if a row fails. Flags after -- go to `bitdose run`.
 """

@@ -1,4 +1,4 @@
-"""The rules by which one absolute dose agrees with another. docs/validation.md lists them."""
+"""The rules by which one absolute dose agrees with another. docs/methods/validation.md lists them."""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,6 @@
 """Commissions real photon beams, with some of their measurements held out, and prints how they agree at 1%/1 mm.
 
-docs/measurements.md says where the data are from. A set whose files are absent is skipped. Flags after -- go to
+docs/methods/measurements.md says where the data are from. A set whose files are absent is skipped. Flags after -- go to
 `bitdose commission`.
 """
 

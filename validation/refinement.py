@@ -8,7 +8,7 @@ from validation.report import Report
 from validation.runner import Runner
 
 TOLERANCE = 0.003
-BEHIND_AIR_TOLERANCE = 0.004  # the price of the default steps; see "Finer voxels" in docs/validation.md
+BEHIND_AIR_TOLERANCE = 0.004  # the price of the default steps; see "Finer voxels" in docs/methods/validation.md
 COLUMNS = ["Case", "Mean", "Rms", *CHANGE_COLUMNS, "Result"]
 HALVED_CASES = [
     "electron-2-water",

@@ -1,4 +1,4 @@
-"""A study's table and plots, and their way into docs/validation.md."""
+"""A study's table and plots, and their way into docs/methods/validation.md."""
 
 import io
 import re
@@ -52,7 +52,7 @@ def save_small(figure: Figure, path: Path) -> None:
 
 def publish(folder: Path) -> None:
     """Puts each saved NAME.md between the page's marks for NAME, and the plots beside the page."""
-    page = ROOT / "docs/validation.md"
+    page = ROOT / "docs/methods/validation.md"
     text = page.read_text()
     for saved in sorted(folder.glob("*.md")):
         marks = re.search(f"<!-- {re.escape(saved.stem)} -->\n(.*?)<!-- end -->", text, re.DOTALL)

@@ -1,4 +1,4 @@
-"""Holds the wedges against real logs, scans and a real plan, and prints the tables of docs/measurements.md.
+"""Holds the wedges against real logs, scans and a real plan, and prints the tables of docs/methods/measurements.md.
 
 The exit status is 1 if a figure misses its limit. Flags after -- go to `bitdose run` and `bitdose commission`.
 """

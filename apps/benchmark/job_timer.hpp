@@ -61,7 +61,7 @@ private:
 /// That of its folder, for a file named job.json.
 std::string name_of_job(const std::string& path);
 
-/// The tables, with a line or a paragraph for each job. docs/performance.md explains their figures.
+/// The tables, with a line or a paragraph for each job. docs/methods/performance.md explains their figures.
 void print_rates(bitdose_engine* engine, const Request& request);
 void print_matrix_costs(bitdose_engine* engine, const Request& request);
 

@@ -1,4 +1,4 @@
-// Times jobs on a warm engine. docs/performance.md explains the figures.
+// Times jobs on a warm engine. docs/methods/performance.md explains the figures.
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>

@@ -1,4 +1,4 @@
-// How the service was started. docs/service.md describes the flags.
+// How the service was started. docs/physicist/service.md describes the flags.
 #pragma once
 
 #include <cstdint>

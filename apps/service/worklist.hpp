@@ -1,4 +1,4 @@
-// What the page lists. docs/service.md gives the keys.
+// What the page lists. docs/physicist/service.md gives the keys.
 #pragma once
 
 #include "store.hpp"

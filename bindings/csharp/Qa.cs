@@ -193,7 +193,7 @@ namespace Bitdose
         public double AuditShare { get; set; }
         public bool UseEveryDevice { get; set; }
 
-        /// <summary>Sets a key of docs/qa.md, such as "uncertainty_percent", as if typed in a settings file.</summary>
+        /// <summary>Sets a key of docs/physicist/qa.md, such as "uncertainty_percent", as if typed in a settings file.</summary>
         public void Set(string key, string value) =>
             Native.QaSet(qa, Native.Utf8(key, nameof(key)), Native.Utf8(value, nameof(value)));
 

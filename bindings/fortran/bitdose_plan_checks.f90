@@ -56,7 +56,7 @@ contains
         if (raw_qa_create(self%raw, outcome) /= BITDOSE_OK) call fail(outcome, error)
     end subroutine create
 
-    !> Sets a key of docs/qa.md, such as "uncertainty_percent", as if it were typed in a settings file.
+    !> Sets a key of docs/physicist/qa.md, such as "uncertainty_percent", as if it were typed in a settings file.
     subroutine set(self, key, text, error)
         class(bitdose_qa), intent(inout) :: self
         character(len=*), intent(in) :: key, text

@@ -1,4 +1,5 @@
-/* Channels: a dose for each source, beam, control point or beamlet, from one run. docs/channels.md describes them.
+/* Channels: a dose for each source, beam, control point or beamlet, from one run. docs/programmer/channels.md describes
+ * them.
  *
  * The doses are the columns of a sparse matrix. Its rows are the voxels, x fastest, or those that the caller names.
  * The run's dose is the sum of the columns, each times its channel's weight. A run has at least 32 histories, and 8

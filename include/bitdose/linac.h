@@ -1,4 +1,4 @@
-/* A medical linear accelerator: its head, and the beams that it delivers. docs/linac.md describes the model.
+/* A medical linear accelerator: its head, and the beams that it delivers. docs/methods/linac.md describes the model.
  *
  * Distances run from the target along the beam's axis. Positions across it are along the collimator's X and Y of
  * IEC 61217, projected from the target to the plane of the isocentre, as in a DICOM plan.

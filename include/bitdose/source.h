@@ -94,7 +94,7 @@ typedef int32_t (*bitdose_read_callback)(uint64_t first, uint64_t count, int32_t
 typedef void (*bitdose_release_callback)(void* payload);
 
 /* A phase space of any size, as bitdose_particles but read when it is needed. A job's streams together take the
-   memory of a few pages. docs/scheduling.md says how these are used. */
+   memory of a few pages. docs/methods/scheduling.md says how these are used. */
 typedef struct bitdose_stream {
     uint64_t size;
     double weight;             /* as in bitdose_emission */

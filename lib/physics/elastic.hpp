@@ -1,4 +1,4 @@
-// One elastic collision of an electron or positron with an atom. docs/scattering.md has the formulas.
+// One elastic collision of an electron or positron with an atom. docs/methods/scattering.md has the formulas.
 #pragma once
 
 #include <array>

@@ -1,5 +1,5 @@
 // The two Legendre transforms of the Goudsmit-Saunderson series, as small matrices that all materials and energies
-// share. docs/scattering.md explains why so few angles and orders are enough.
+// share. docs/methods/scattering.md explains why so few angles and orders are enough.
 #pragma once
 
 #include <array>

@@ -18,7 +18,7 @@ namespace {
 /// Its lists, and a kernel's source for each of a few emitters.
 constexpr std::uint64_t bytes_per_channel = 2048;
 
-/// An upper bound on what grows with the job; docs/scheduling.md itemises it.
+/// An upper bound on what grows with the job; docs/methods/scheduling.md itemises it.
 std::uint64_t host_bytes(const model::Job& job, std::size_t device_count, std::uint32_t cpu_threads,
                          bool has_checkpoints) {
     using namespace bytes_per_cell;

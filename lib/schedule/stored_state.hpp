@@ -1,4 +1,4 @@
-// Checkpoints and parts as bytes. docs/scheduling.md gives the format.
+// Checkpoints and parts as bytes. docs/methods/scheduling.md gives the format.
 #pragma once
 
 #include <span>

@@ -1,5 +1,5 @@
 // The host memory that a run may need, for the engine's check and for a reader's before it builds a grid.
-// docs/scheduling.md itemises it.
+// docs/methods/scheduling.md itemises it.
 #pragma once
 
 #include <cstdint>

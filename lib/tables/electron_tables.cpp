@@ -1,4 +1,4 @@
-// The tables of condensed history. docs/methods.md derives them.
+// The tables of condensed history. docs/methods/transport.md derives them.
 #include <algorithm>
 #include <array>
 #include <cmath>

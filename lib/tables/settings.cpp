@@ -55,7 +55,8 @@ double default_electron_cutoff_mev(const model::Job& job, const SourceSummary& s
     return std::max(cutoff_mev, 0.01);
 }
 
-/// A step takes a tenth of the energy plus six times the cutoff, within the limits that docs/methods.md explains.
+/// A step takes a tenth of the energy plus six times the cutoff, within the limits that docs/methods/transport.md
+/// explains.
 Stepping stepping_for(const SourceSummary& sources, double resolution_mm, double cutoff_mev, double step_scale) {
     constexpr double water_mev_per_mm = 0.2;
     constexpr double longest_beam_step_mm = 4;

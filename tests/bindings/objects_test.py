@@ -604,7 +604,7 @@ def test_a_pickle_has_the_changes_and_knows_its_files(clinic, engine, export, tm
 
 
 def test_the_manual_runs_as_written(export, with_package, tmp_path):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/objects.md").read_text(), flags=re.S)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/programmer/objects.md").read_text(), flags=re.S)
     script = "".join(block for block in blocks if "SimpleITK" not in block)
     shutil.copytree(export, tmp_path / "EXPORT")
     quick = re.sub(r'(uncertainty_percent"?[:=] ?)1\b', r"\g<1>20", script)

@@ -71,7 +71,7 @@ def test_what_does_not_fit_is_refused(bitdose, dose):
 
 
 def test_the_manual_runs_as_written(bitdose, dose, tmp_path, monkeypatch):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/objects.md").read_text(), flags=re.S)
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/programmer/objects.md").read_text(), flags=re.S)
     monkeypatch.chdir(tmp_path)
     sitk.WriteImage(sitk.Cast(dose.to_sitk() * 1000 - 900, sitk.sitkInt16), "ct.nrrd")
     sitk.WriteImage(dose.to_sitk() > 0.5, "gtv.nrrd")

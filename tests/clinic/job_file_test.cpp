@@ -128,7 +128,7 @@ BOOST_AUTO_TEST_CASE(the_jobs_of_the_manual_are_read) {
     const std::string fence = "```json\n";
     const std::string generic_note =
         "\"varian-millennium\" is a generic model: its beams and their calibration are typical ones\n";
-    const std::string manual = read(BITDOSE_SOURCE_FOLDER "/docs/jobs.md");
+    const std::string manual = read(BITDOSE_SOURCE_FOLDER "/docs/programmer/jobs.md");
     int count = 0;
     for (std::size_t at = manual.find(fence); at != std::string::npos; at = manual.find(fence, at), ++count) {
         at += fence.size();

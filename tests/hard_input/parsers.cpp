@@ -183,7 +183,7 @@ const model::Job& job_of_stored_states() {
     return job;
 }
 
-/// Between the header and the checksum that let `body` through to the parser; see docs/scheduling.md.
+/// Between the header and the checksum that let `body` through to the parser; see docs/methods/scheduling.md.
 std::vector<std::uint8_t> sealed_state(std::string_view body, schedule::StoredKind kind) {
     std::string bytes("bitdose", 8);
     append_as_bytes(bytes, std::uint32_t{1}, tables::physics_version, std::uint32_t{0}, kind,

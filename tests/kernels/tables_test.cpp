@@ -41,7 +41,7 @@ struct CrowdedPoint {
     double weight;
 };
 
-/// The length in transport paths of the step that a hinge's mean deflection stands for; see docs/methods.md.
+/// The length in transport paths of the step that a hinge's mean deflection stands for; see docs/methods/transport.md.
 double hinge_strength(Bench& bench, const Electron& start, bool is_long) {
     constexpr unsigned points = 4000;
     double versine = 0;

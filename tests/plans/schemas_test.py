@@ -76,7 +76,7 @@ def test_the_generic_machines_are_valid(tmp_path):
 
 
 def test_the_manual_s_machine_is_valid_and_is_read(tmp_path):
-    text = re.findall(r"```json\n(.*?)```", (ROOT / "docs/machines.md").read_text(), flags=re.S)[0]
+    text = re.findall(r"```json\n(.*?)```", (ROOT / "docs/physicist/machines.md").read_text(), flags=re.S)[0]
     assert errors("machine", parsed(text)) == []
     (tmp_path / "manual.json").write_text(text)
     assert generic_machine(tmp_path, tmp_path / "manual.json")["name"] == parsed(text)["name"]

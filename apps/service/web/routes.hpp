@@ -1,4 +1,4 @@
-// The page's files and the JSON interface. docs/service.md lists them.
+// The page's files and the JSON interface. docs/physicist/service.md lists them.
 #pragma once
 
 #include "accounts.hpp"

@@ -1,6 +1,6 @@
 """A photon dose engine for pyRadPlan, which importing this module registers as "bitdose".
 
-It needs the extra `bitdose[pyradplan]`. docs/pyradplan.md describes it.
+It needs the extra `bitdose[pyradplan]`. docs/programmer/pyradplan.md describes it.
 """
 
 import logging

@@ -1,4 +1,4 @@
-/* A patient, a plan and a machine together, to compute or to check. docs/objects.md gives the details. */
+/* A patient, a plan and a machine together, to compute or to check. docs/programmer/objects.md gives the details. */
 #ifndef BITDOSE_CLINIC_CASE_H
 #define BITDOSE_CLINIC_CASE_H
 

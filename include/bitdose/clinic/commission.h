@@ -1,4 +1,4 @@
-/* Fitting a machine's model to a clinic's measurements. docs/commissioning.md describes the files. */
+/* Fitting a machine's model to a clinic's measurements. docs/physicist/commissioning.md describes the files. */
 #ifndef BITDOSE_CLINIC_COMMISSION_H
 #define BITDOSE_CLINIC_COMMISSION_H
 

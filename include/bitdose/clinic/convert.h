@@ -1,4 +1,5 @@
-/* Turns one file into another: doses, phantoms, phase spaces and spectra. docs/formats.md lists the pairs. */
+/* Turns one file into another: doses, phantoms, phase spaces and spectra. docs/programmer/formats.md lists the pairs.
+ */
 #ifndef BITDOSE_CLINIC_CONVERT_H
 #define BITDOSE_CLINIC_CONVERT_H
 

@@ -1,4 +1,5 @@
-/* Doses from files or arrays, and their comparison. docs/dose-files.md and docs/compare.md give the details. */
+/* Doses from files or arrays, and their comparison. docs/physicist/dose-files.md and docs/physicist/compare.md give the
+ * details. */
 #ifndef BITDOSE_CLINIC_DOSE_H
 #define BITDOSE_CLINIC_DOSE_H
 

@@ -1,5 +1,5 @@
-/* What a DICOM file is, and what it refers to: for a program that sorts files as they arrive. docs/dicom.md gives the
-   keys. */
+/* What a DICOM file is, and what it refers to: for a program that sorts files as they arrive. docs/physicist/dicom.md
+   gives the keys. */
 #ifndef BITDOSE_CLINIC_FILE_FACTS_H
 #define BITDOSE_CLINIC_FILE_FACTS_H
 

@@ -1,4 +1,4 @@
-/* Voxels as a planning system or an image library holds them. docs/objects.md gives the details. */
+/* Voxels as a planning system or an image library holds them. docs/programmer/objects.md gives the details. */
 #ifndef BITDOSE_CLINIC_IMAGE_H
 #define BITDOSE_CLINIC_IMAGE_H
 

@@ -1,4 +1,4 @@
-/* A job read from a JSON file. docs/jobs.md describes the keys. */
+/* A job read from a JSON file. docs/programmer/jobs.md describes the keys. */
 #ifndef BITDOSE_CLINIC_JOB_FILE_H
 #define BITDOSE_CLINIC_JOB_FILE_H
 

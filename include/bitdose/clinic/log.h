@@ -1,4 +1,5 @@
-/* Delivery logs, and the plan that each is of. A check takes them by its key "log". docs/logs.md gives the details. */
+/* Delivery logs, and the plan that each is of. A check takes them by its key "log". docs/physicist/logs.md gives the
+ * details. */
 #ifndef BITDOSE_CLINIC_LOG_H
 #define BITDOSE_CLINIC_LOG_H
 

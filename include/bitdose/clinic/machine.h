@@ -1,4 +1,4 @@
-/* Models of linacs. docs/machines.md describes their files. */
+/* Models of linacs. docs/physicist/machines.md describes their files. */
 #ifndef BITDOSE_CLINIC_MACHINE_H
 #define BITDOSE_CLINIC_MACHINE_H
 

@@ -1,4 +1,4 @@
-/* A patient: a CT and its structures, from files or arrays. docs/objects.md gives the details. */
+/* A patient: a CT and its structures, from files or arrays. docs/programmer/objects.md gives the details. */
 #ifndef BITDOSE_CLINIC_PATIENT_H
 #define BITDOSE_CLINIC_PATIENT_H
 

@@ -1,4 +1,4 @@
-/* A treatment plan and its planned dose, from files or arrays. docs/objects.md gives the details. */
+/* A treatment plan and its planned dose, from files or arrays. docs/programmer/objects.md gives the details. */
 #ifndef BITDOSE_CLINIC_PLAN_H
 #define BITDOSE_CLINIC_PLAN_H
 

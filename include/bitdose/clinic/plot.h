@@ -1,4 +1,4 @@
-/* Slices, depth doses and profiles of doses, as pictures or tables. docs/plot.md gives the details. */
+/* Slices, depth doses and profiles of doses, as pictures or tables. docs/physicist/plot.md gives the details. */
 #ifndef BITDOSE_CLINIC_PLOT_H
 #define BITDOSE_CLINIC_PLOT_H
 

@@ -1,4 +1,4 @@
-/* The check of a DICOM plan against its planning system's dose. docs/qa.md gives the details. */
+/* The check of a DICOM plan against its planning system's dose. docs/physicist/qa.md gives the details. */
 #ifndef BITDOSE_CLINIC_QA_H
 #define BITDOSE_CLINIC_QA_H
 
@@ -15,9 +15,9 @@ typedef struct bitdose_qa bitdose_qa;
 BITDOSE_API int32_t bitdose_qa_create(bitdose_qa** qa, bitdose_error* error);
 BITDOSE_API void bitdose_qa_free(bitdose_qa* qa);
 
-/* Sets a key of docs/qa.md, such as "phantom" or "uncertainty_percent", as for bitdose_job_file_set. The key "settings"
-   names a clinic's settings file, and any other key takes the place of that file's.
-   Each "machine" opens one more to choose from: a file, a generic model's name, or either after NAME=. */
+/* Sets a key of docs/physicist/qa.md, such as "phantom" or "uncertainty_percent", as for bitdose_job_file_set. The key
+   "settings" names a clinic's settings file, and any other key takes the place of that file's. Each "machine" opens one
+   more to choose from: a file, a generic model's name, or either after NAME=. */
 BITDOSE_API int32_t bitdose_qa_set(bitdose_qa* qa, const char* key, const char* value, bitdose_error* error);
 
 /* Reads and checks the files in `folder`, and makes `out_folder`. `machine` is one more value of that key, or NULL or

@@ -1,4 +1,5 @@
-/* The checks of all the plans in a folder of many patients, with one summary table. docs/qa.md gives the details. */
+/* The checks of all the plans in a folder of many patients, with one summary table. docs/physicist/qa.md gives the
+ * details. */
 #ifndef BITDOSE_CLINIC_QA_LIST_H
 #define BITDOSE_CLINIC_QA_LIST_H
 

@@ -1,4 +1,4 @@
-// How a plan is to be checked. docs/qa.md describes the keys.
+// How a plan is to be checked. docs/physicist/qa.md describes the keys.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ struct Limits {
     double action = 0;
 };
 
-/// In percent, unless named otherwise. docs/qa.md gives the reason for each.
+/// In percent, unless named otherwise. docs/physicist/qa.md gives the reason for each.
 struct QaLimits {
     GammaCriteria gamma;
     Limits gamma_rate{95, 90};

@@ -1,4 +1,5 @@
-// Whether a stored dose agrees, within its noise, with new runs of its job. docs/command-line.md has the method.
+// Whether a stored dose agrees, within its noise, with new runs of its job. docs/programmer/command-line.md has the
+// method.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,4 @@
-// Writes the record of a run. docs/command-line.md describes its keys.
+// Writes the record of a run. docs/programmer/command-line.md describes its keys.
 #pragma once
 
 #include <string>

@@ -1,4 +1,4 @@
-"""Derives the screening momenta of elastic scattering, and fits the Mott ratio. docs/scattering.md has the formulas."""
+"""Derives the screening momenta of elastic scattering, and fits the Mott ratio. See docs/methods/scattering.md."""
 
 from pathlib import Path
 

@@ -49,7 +49,7 @@ class Case(Value):
 
     @checking
     def qa(self, out_folder: Path | None = None, **settings: Any) -> Qa:
-        """A check that is ready to run, with these keys of docs/qa.md. Without `out_folder`, it writes nothing."""
+        """A check, ready to run, with these keys of docs/physicist/qa.md. It writes only to `out_folder`."""
         qa = Qa()
         for key, value in settings.items():
             qa.set(key, value)

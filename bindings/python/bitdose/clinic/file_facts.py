@@ -9,6 +9,6 @@ from .._structs import Path, text
 
 
 def file_facts(path: Path) -> dict[str, Any]:
-    """With the keys of docs/dicom.md."""
+    """With the keys of docs/physicist/dicom.md."""
     facts = create(clinic.file_facts_read, clinic.file_facts_free, text("path", path))
     return dict(json.loads(clinic.file_facts_text(facts)))

@@ -147,7 +147,7 @@ class Qa(Handle):
         self._held = create(clinic.qa_create, clinic.qa_free)
 
     def set(self, key: str, value: Any) -> None:
-        """Sets a key of docs/qa.md, such as "uncertainty_percent". Text is as typed in a settings file."""
+        """Sets a key of docs/physicist/qa.md, such as "uncertainty_percent". Text is as typed in a settings file."""
         call(clinic.qa_set, self._pointer, text("key", key), text("value", json_text(key, value)))
 
     def read(self, folder: Path, machine: Path | Sequence[Path], out_folder: Path) -> None:

@@ -1,4 +1,4 @@
-// The few numbers that make an electron beam's model. docs/electrons.md describes it.
+// The few numbers that make an electron beam's model. docs/methods/electrons.md describes it.
 #pragma once
 
 #include <array>

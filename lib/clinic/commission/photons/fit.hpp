@@ -1,4 +1,4 @@
-// Fitting the model of one photon beam. docs/photon-fit.md describes the method.
+// Fitting the model of one photon beam. docs/methods/photon-fit.md describes the method.
 #pragma once
 
 #include "clinic/commission/beam_fit.hpp"

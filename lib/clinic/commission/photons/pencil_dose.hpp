@@ -1,4 +1,4 @@
-// A photon model's dose in a water tank without noise, by superposing pencil kernels. See docs/photon-fit.md.
+// A photon model's dose in a water tank without noise, by superposing pencil kernels. See docs/methods/photon-fit.md.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// The dose about pencil beams in water, computed by the engine, as sums of Gaussians. See docs/photon-fit.md.
+// The dose about pencil beams in water, computed by the engine, as sums of Gaussians. See docs/methods/photon-fit.md.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Fitting a physical or a motorised wedge, on a beam that is fitted and calibrated. See docs/wedges.md.
+// Fitting a physical or a motorised wedge, on a beam that is fitted and calibrated. See docs/physicist/wedges.md.
 #pragma once
 
 #include <vector>

@@ -7,7 +7,7 @@
 
 namespace bitdose::clinic {
 
-/// With the keys of docs/dicom.md. It leaves it to the caller to name the file in a Failure.
+/// With the keys of docs/physicist/dicom.md. It leaves it to the caller to name the file in a Failure.
 std::string file_facts_json(const Path& path);
 
 }  // namespace bitdose::clinic

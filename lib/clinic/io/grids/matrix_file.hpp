@@ -1,4 +1,5 @@
-// The doses of a run's channels as NAME.npz, which scipy.sparse.load_npz opens. docs/command-line.md lists its arrays.
+// The doses of a run's channels as NAME.npz, which scipy.sparse.load_npz opens. docs/programmer/command-line.md lists
+// its arrays.
 #pragma once
 
 #include <string>

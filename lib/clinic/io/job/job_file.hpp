@@ -1,4 +1,4 @@
-// A job's JSON as a case, and back. docs/jobs.md describes the keys.
+// A job's JSON as a case, and back. docs/programmer/jobs.md describes the keys.
 #pragma once
 
 #include "clinic/domain/case_parts.hpp"

@@ -1,4 +1,4 @@
-// The keys of a plan's check. docs/qa.md describes the keys.
+// The keys of a plan's check. docs/physicist/qa.md describes the keys.
 #pragma once
 
 #include <cstdint>

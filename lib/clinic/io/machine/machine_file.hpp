@@ -1,4 +1,4 @@
-// Machine files, and the generic models. docs/machines.md describes the keys.
+// Machine files, and the generic models. docs/physicist/machines.md describes the keys.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// CLINIC.json: a machine's measurements. docs/commissioning.md describes the keys.
+// CLINIC.json: a machine's measurements. docs/physicist/commissioning.md describes the keys.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// What the header and the titles of a spectrum's table say. docs/formats.md lists the words.
+// What the header and the titles of a spectrum's table say. docs/programmer/formats.md lists the words.
 #pragma once
 
 #include <vector>

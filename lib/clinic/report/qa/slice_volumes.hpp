@@ -1,4 +1,4 @@
-// A check's voxels, for a viewer that scrolls through them. docs/report.md gives the layout.
+// A check's voxels, for a viewer that scrolls through them. docs/physicist/report.md gives the layout.
 #pragma once
 
 #include <string>

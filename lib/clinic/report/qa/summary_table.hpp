@@ -1,4 +1,4 @@
-// The table of many plans' checks, for a spreadsheet. docs/qa.md describes its columns.
+// The table of many plans' checks, for a spreadsheet. docs/physicist/qa.md describes its columns.
 #pragma once
 
 #include <optional>
