@@ -1,5 +1,5 @@
-# A third of a unit's time, in the compiler and in clang-tidy, goes to parsing the standard library. So the project's own
-# build precompiles it. A build without units does not, and so shows an #include that is missing.
+# A third of the compiler's time on a unit goes to parsing the standard library, so the project's own build precompiles
+# it. A build without units does not, and so shows an #include that is missing.
 set(bitdose_standard_headers algorithm array atomic chrono cmath filesystem fstream functional map memory mutex numeric
   optional random set span sstream stop_token string thread unordered_map variant vector)
 

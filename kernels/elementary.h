@@ -2,7 +2,6 @@
 
 #define SIGN_BIT 0x80000000u
 #define ONE_BITS 0x3F800000u
-#define EXPONENT_MASK 0x7F800000u
 #define LN_2 0.693147182f
 
 INLINE Real magnitude(Real x) { return as_real(as_word(x) & ~SIGN_BIT); }

@@ -5,8 +5,8 @@
 
 #include "model/job_hash.hpp"
 #include "model/particle_stream.hpp"
-#include "schedule/packed_rows.hpp"
 #include "schedule/settings_fields.hpp"
+#include "schedule/state_bytes.hpp"
 
 namespace bitdose::schedule {
 namespace {
@@ -23,134 +23,6 @@ const CellLayout& stored_layout(const State& state) { return state.scoring ? sta
 
 /// A merge only adds sums, by batches that have been the same since this version.
 constexpr std::uint32_t earliest_physics_of_parts = 2;
-
-/// Writes to `bytes`, or only counts where that is null.
-class Writer {
-public:
-    Writer(std::uint8_t* bytes, const CellLayout& layout) : bytes_(bytes), rows_(layout) {}
-
-    [[nodiscard]] std::size_t size() const { return size_; }
-
-    template <class... Values>
-    void values(const Values&... each) {
-        (append(&each, sizeof each), ...);
-    }
-
-    void string(const std::string& value) {
-        values(static_cast<std::uint32_t>(value.size()));
-        append(value.data(), value.size());
-    }
-
-    template <class Value>
-    void array(const ZeroedArray<Value>& cells) {
-        const std::vector<std::size_t> offsets = packed_offsets(cells.data(), rows_);
-        if (bytes_ != nullptr) pack_rows(bytes_ + size_, cells.data(), rows_, offsets);
-        size_ += offsets.back();
-    }
-
-    void entries(const ZeroedArray<model::ColumnEntry>& each) {
-        values(static_cast<std::uint32_t>(each.size()));
-        if (!each.empty()) append(each.data(), each.span().size_bytes());
-    }
-
-    template <class Item, class Transfer>
-    void list(const std::vector<Item>& items, const Transfer& transfer) {
-        values(static_cast<std::uint32_t>(items.size()));
-        for (const Item& item : items) transfer(item);
-    }
-
-    template <class Item, class Transfer>
-    void list(const std::map<std::uint32_t, Item>& items, const Transfer& transfer) {
-        values(static_cast<std::uint32_t>(items.size()));
-        for (const auto& [key, item] : items) {
-            values(key);
-            transfer(item);
-        }
-    }
-
-private:
-    void append(const void* source, std::size_t count) {
-        if (bytes_ != nullptr) std::memcpy(bytes_ + size_, source, count);
-        size_ += count;
-    }
-
-    std::uint8_t* bytes_;
-    Rows rows_;
-    std::size_t size_ = 0;
-};
-
-class Reader {
-public:
-    Reader(std::string_view field, std::span<const std::uint8_t> bytes, const CellLayout& layout)
-        : field_(field), rest_(bytes), layout_(layout) {}
-
-    void require(bool is_sound) const {
-        if (!is_sound) throw BadInput(field_, "it is damaged or cut short");
-    }
-
-    [[nodiscard]] bool is_at_end() const { return rest_.empty(); }
-
-    template <class... Values>
-    void values(Values&... each) {
-        (std::memcpy(&each, take(sizeof each).data(), sizeof each), ...);
-    }
-
-    void string(std::string& value) {
-        const auto letters = take(next<std::uint32_t>());
-        value.assign(letters.begin(), letters.end());
-    }
-
-    template <class Value>
-    void array(ZeroedArray<Value>& cells) {
-        cells = ZeroedArray<Value>(layout_.cell_count());
-        const Rows rows(layout_);
-        for (std::size_t index = 0; index < rows.count(); ++index) {
-            const Row row = rows.at(index);
-            const auto width = next<std::uint8_t>();
-            require(width <= sizeof(Value));
-            unpack_row(cells.data(), row, take(width * row.length));
-        }
-    }
-
-    void entries(ZeroedArray<model::ColumnEntry>& each) {
-        const std::size_t count = next<std::uint32_t>();
-        const auto bytes = take(count * sizeof(model::ColumnEntry));
-        each = ZeroedArray<model::ColumnEntry>(count);
-        if (count != 0) std::memcpy(each.data(), bytes.data(), bytes.size());
-    }
-
-    template <class Item, class Transfer>
-    void list(std::vector<Item>& items, const Transfer& transfer) {
-        for (auto count = next<std::uint32_t>(); count > 0; --count) transfer(items.emplace_back());
-    }
-
-    template <class Item, class Transfer>
-    void list(std::map<std::uint32_t, Item>& items, const Transfer& transfer) {
-        for (auto count = next<std::uint32_t>(); count > 0; --count) {
-            require(items.size() < 2);
-            transfer(items[next<std::uint32_t>()]);
-        }
-    }
-
-    template <class Value>
-    Value next() {
-        Value value{};
-        values(value);
-        return value;
-    }
-
-private:
-    std::span<const std::uint8_t> take(std::size_t count) {
-        require(count <= rest_.size());
-        const auto taken = rest_.first(count);
-        rest_ = rest_.subspan(count);
-        return taken;
-    }
-
-    std::string_view field_;
-    std::span<const std::uint8_t> rest_;
-    CellLayout layout_;
-};
 
 template <class Archive, class AnyStageSums>
 void transfer_sums(Archive& archive, AnyStageSums& sums) {
@@ -178,7 +50,7 @@ void transfer_channels(Archive& archive, AnyState& state) {
     archive.list(state.stage_columns.open, [&](auto& sums) { transfer_sums(archive, sums); });
 }
 
-/// The format after its header, for a Writer and a const State or for a Reader and a new one.
+/// The format after its header, for a StateWriter and a const State or for a StateReader and a new one.
 template <class Archive, class AnyState>
 void transfer_body(Archive& archive, AnyState& state) {
     for_each_field<Settings>([&](const auto& field) { archive.values(state.settings.*field.member); });
@@ -205,7 +77,7 @@ void transfer_body(Archive& archive, AnyState& state) {
 
 /// Returns the size without the checksum.
 std::size_t write_state(std::uint8_t* bytes, const State& state, StoredKind kind) {
-    Writer writer(bytes, stored_layout(state));
+    StateWriter writer(bytes, stored_layout(state));
     writer.values(magic, format_of(state), state.physics_version);
     writer.string(BITDOSE_RELEASE);
     writer.values(kind, state.job_hash);
@@ -236,7 +108,7 @@ std::span<const std::uint8_t> checked_content(std::string_view field, std::span<
 }
 
 /// Returns the physics version.
-std::uint32_t read_header(Reader& reader, std::string_view field, StoredKind kind, const model::Hash& job_hash) {
+std::uint32_t read_header(StateReader& reader, std::string_view field, StoredKind kind, const model::Hash& job_hash) {
     const auto stored_format = reader.next<std::uint32_t>();
     const auto stored_physics = reader.next<std::uint32_t>();
     std::string release;
@@ -324,7 +196,7 @@ State decode_state(std::string_view field, std::span<const std::uint8_t> bytes, 
     state.layout = layout_of(*job.grid);
     state.stage.paging = model::paging_of(job.sources);
     state.scoring = model::scoring_of(job);
-    Reader reader(field, checked_content(field, bytes, kind), stored_layout(state));
+    StateReader reader(field, checked_content(field, bytes, kind), stored_layout(state));
     state.physics_version = read_header(reader, field, kind, state.job_hash);
     transfer_body(reader, state);
     reader.require(reader.is_at_end() && has_sound_counts(state, job));
