@@ -1,3 +1,10 @@
-add_test(NAME manual WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMAND ${BITDOSE_TEST_PYTHON} -B -m pytest -p no:cacheprovider -q manual_test.py)
-set_tests_properties(manual PROPERTIES ENVIRONMENT "BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose")
+set(environment BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose
+  LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/api:${PROJECT_BINARY_DIR}/lib/clinic)
+
+file(GLOB suites CONFIGURE_DEPENDS *_test.py)
+foreach(suite IN LISTS suites)
+  string(REGEX REPLACE ".*/(.*)_test\\.py" "\\1" name ${suite})
+  add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${BITDOSE_TEST_PYTHON} -B -m pytest -p no:cacheprovider -q ${suite})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+endforeach()

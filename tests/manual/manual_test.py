@@ -1,15 +1,12 @@
 """The manual's commands run, its flags exist, and its links lead somewhere."""
 
-import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
+from pages import BITDOSE, ROOT, blocks_of, run_shell
 
-ROOT = Path(__file__).resolve().parents[2]
-BITDOSE = Path(os.environ["BITDOSE"])
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
@@ -27,11 +24,7 @@ def anchors_of(page):
 
 def test_getting_started_runs_as_written(tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    script = "".join(re.findall(r"```sh\n(.*?)```", (ROOT / "docs/getting-started.md").read_text(), flags=re.S))
-    # Without OpenCL platforms, as on a new machine.
-    environment = os.environ | {"PATH": f"{BITDOSE.parent}:{os.environ['PATH']}", "OCL_ICD_VENDORS": f"{tmp_path}/"}
-    done = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    done = run_shell(tmp_path, blocks_of("docs/getting-started.md", "sh"))
     assert '"pass_percent"' in done.stdout
     assert (tmp_path / "slices.png").read_bytes().startswith(b"\x89PNG")
     assert len((tmp_path / "depth.csv").read_text().splitlines()) > 40
