@@ -18,7 +18,7 @@ double amount_of(double value, std::string_view name) {
     return value;
 }
 
-std::string coded(const char* text) { return upper_case(std::string(trimmed(text_or_empty(text)))); }
+std::string coded(const char* text) { return upper_case(trimmed(text_or_empty(text))); }
 
 std::string checked_uid(const char* text, std::string_view name) {
     std::string uid = text_or_empty(text);

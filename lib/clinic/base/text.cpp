@@ -36,9 +36,16 @@ std::string lower_case(std::string_view text) {
     return lower;
 }
 
-std::string upper_case(std::string text) {
-    for (char& letter : text) letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : letter;
-    return text;
+std::string upper_case(std::string_view text) {
+    std::string upper(text);
+    for (char& letter : upper) {
+        if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+    }
+    return upper;
+}
+
+std::string capitalised(std::string_view text) {
+    return text.empty() ? std::string() : upper_case(text.substr(0, 1)).append(text.substr(1));
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -51,6 +58,32 @@ std::string_view trimmed(std::string_view text) {
         }
     }
     return text;
+}
+
+std::string caseless(std::string_view text) { return lower_case(trimmed(text)); }
+
+bool is_same_name(std::string_view one, std::string_view other) { return caseless(one) == caseless(other); }
+
+std::string_view take_until(std::string_view& text, std::string_view separators) {
+    const std::string_view piece(text.begin(), std::ranges::find_first_of(text, separators));
+    text.remove_prefix(std::min(piece.size() + 1, text.size()));
+    return piece;
+}
+
+std::string_view take_while(std::string_view& text, std::string_view characters) {
+    const std::string_view piece = text.substr(0, text.find_first_not_of(characters));
+    text.remove_prefix(piece.size());
+    return piece;
+}
+
+std::vector<std::string> parts_between(std::string_view text, std::string_view mark) {
+    std::vector<std::string> parts;
+    for (std::size_t from = 0; from <= text.size();) {
+        const std::size_t to = std::min(text.find(mark, from), text.size());
+        parts.emplace_back(text.substr(from, to - from));
+        from = to + mark.size();
+    }
+    return parts;
 }
 
 std::optional<double> parse_number(std::string_view text) {

@@ -21,18 +21,14 @@ std::string thin_end_of(const Wedge& wedge) {
 }
 
 std::optional<VarianWedgeName> varian_wedge_in(std::string_view name) {
-    const std::string plain = lower_case(trimmed(name));
+    const std::string plain = caseless(name);
     std::string_view rest = plain;
     const auto take = [&](std::string_view word) {
         const bool is_there = rest.starts_with(word);
         if (is_there) rest.remove_prefix(word.size());
         return is_there;
     };
-    const auto take_number = [&] {
-        const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
-        rest.remove_prefix(digits.size());
-        return parse_number(digits).value_or(0);
-    };
+    const auto take_number = [&] { return parse_number(take_while(rest, "0123456789")).value_or(0); };
     if (!take("w") && !take("edw")) return std::nullopt;
     VarianWedgeName named{.angle_deg = take_number()};
     // The side is that of the thick end: Y1, X2, Y2 or X1. A lone L may as well stand for the lower tray.
@@ -48,7 +44,7 @@ std::optional<VarianWedgeName> varian_wedge_in(std::string_view name) {
 bool name_one_wedge(std::string_view one, std::string_view other) {
     const std::optional<VarianWedgeName> first = varian_wedge_in(one);
     const std::optional<VarianWedgeName> second = varian_wedge_in(other);
-    if (!first || !second) return !trimmed(one).empty() && lower_case(trimmed(one)) == lower_case(trimmed(other));
+    if (!first || !second) return !trimmed(one).empty() && is_same_name(one, other);
     return first->angle_deg == second->angle_deg && first->width_mm == second->width_mm &&
            first->is_lower == second->is_lower;
 }

@@ -19,7 +19,7 @@ bool is_same_energy(const BeamKind& a, const BeamKind& b) {
 using Sides = std::array<double, 2>;
 
 bool has_applicator_name(const BeamModel& model, std::string_view name) {
-    const auto is_it = [&](const std::string& own) { return lower_case(trimmed(own)) == lower_case(trimmed(name)); };
+    const auto is_it = [&](const std::string& own) { return is_same_name(own, name); };
     return !name.empty() && model.applicator && std::ranges::any_of(model.applicator->names, is_it);
 }
 
@@ -109,7 +109,7 @@ bool repeats_an_applicator(const BeamModel& model) {
 }
 
 std::optional<std::array<double, 2>> applicator_size_in(std::string_view name) {
-    std::string plain = lower_case(trimmed(name));
+    std::string plain = caseless(name);
     if (plain.find_first_of("x*") != std::string::npos) std::erase(plain, ' ');
     std::string_view numbers = plain;
     const bool has_letter = numbers.starts_with('a');

@@ -35,7 +35,7 @@ void check_cones_and_tray(const Collimators& collimators) {
     std::set<std::string> names;
     for (const ConeSize& size : cones.sizes) {
         for (const std::string& name : size.names) {
-            if (!names.insert(lower_case(trimmed(name))).second)
+            if (!names.insert(caseless(name)).second)
                 throw BadInput("cones.sizes", fmt::format("the name \"{}\" is given twice", name));
         }
     }

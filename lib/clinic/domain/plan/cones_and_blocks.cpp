@@ -47,7 +47,7 @@ double cone_diameter_mm(const ConeChoice& cone, const Machine& machine) {
     const std::optional<ConeSet>& cones = machine.collimators.cones;
     if (!cones) refuse(R"(has a cone, but the machine "{}" has no "cones")", machine.name);
     const auto is_its_name = [&](const std::string& name) {
-        return !cone.name.empty() && lower_case(trimmed(name)) == lower_case(trimmed(cone.name));
+        return !cone.name.empty() && is_same_name(name, cone.name);
     };
     for (const ConeSize& size : cones->sizes) {
         if (std::ranges::none_of(size.names, is_its_name)) continue;
@@ -99,7 +99,7 @@ std::optional<std::string> block_material_named(std::string_view name) {
     constexpr std::array aliases{
         Alias{"cerrobend", "cerrobend"}, Alias{"cerro", "cerrobend"}, Alias{"lipowitz", "cerrobend"},
         Alias{"lead", "lead"},           Alias{"pb", "lead"},         Alias{"tungsten", "tungsten"}};
-    const std::string plain = lower_case(trimmed(name));
+    const std::string plain = caseless(name);
     for (const auto& [alias, material] : aliases) {
         if (alias == plain) return material;
     }

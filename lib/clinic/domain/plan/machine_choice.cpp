@@ -17,11 +17,8 @@ namespace {
 
 using Offers = std::vector<OfferedMachine>;
 
-std::string plain_machine_name(std::string_view name) { return lower_case(trimmed(name)); }
-
 bool is_offered_by_name(const OfferedMachine& offer, std::string_view name) {
-    return offer.planned_name ? plain_machine_name(*offer.planned_name) == plain_machine_name(name)
-                              : bears_name(*offer.model, name);
+    return offer.planned_name ? is_same_name(*offer.planned_name, name) : bears_name(*offer.model, name);
 }
 
 bool serves_any_name(const OfferedMachine& offer) { return offer.model->is_generic && !offer.planned_name; }
@@ -99,7 +96,7 @@ OfferedMachine offer_for(const std::vector<const PlanBeam*>& beams, const Offers
 }  // namespace
 
 bool bears_name(const Machine& machine, std::string_view name) {
-    const auto is_it = [&](const std::string& own) { return plain_machine_name(own) == plain_machine_name(name); };
+    const auto is_it = [&](const std::string& own) { return is_same_name(own, name); };
     return is_it(machine.name) || std::ranges::any_of(machine.other_names, is_it);
 }
 
@@ -131,7 +128,7 @@ Offers choose_machines(const Treatment& treatment, const std::vector<FractionGro
         for (const BeamMeterset& meterset : group.beams) {
             const PlanBeam& beam = treatment.plan.beam(meterset.beam_number);
             if (beam.is_treatment() && meterset.monitor_units.value_or(0) > 0)
-                add_once(by_name[plain_machine_name(beam.machine_name)], &beam);
+                add_once(by_name[caseless(beam.machine_name)], &beam);
         }
     }
     Offers chosen;

@@ -21,9 +21,7 @@ struct GoalReader {
     }
 
     bool takes_number(DoseGoal::Quantity& quantity) {
-        const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789."));
-        rest.remove_prefix(digits.size());
-        const std::optional<double> number = parse_number(digits);
+        const std::optional<double> number = parse_number(take_while(rest, "0123456789."));
         quantity = {number.value_or(0), takes({"%"})};
         return number.has_value();
     }
@@ -55,7 +53,7 @@ struct GoalReader {
 
 bool DoseGoal::applies_to(std::string_view name) const {
     const std::string pattern = lower_case(structure);
-    const std::string whole = lower_case(trimmed(name));
+    const std::string whole = caseless(name);
     const std::size_t first_star = pattern.find('*');
     if (first_star == std::string::npos) return whole == pattern;
     if (!whole.starts_with(pattern.substr(0, first_star))) return false;

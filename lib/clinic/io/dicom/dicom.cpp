@@ -194,13 +194,12 @@ std::vector<double> DicomItem::numbers(DicomTag tag) const {
     }
     std::vector<double> values;
     for (std::string_view rest = trimmed(stored); !rest.empty();) {
-        const std::string_view part = rest.substr(0, rest.find('\\'));
+        const std::string_view part = take_until(rest, "\\");
         std::optional<double> value = parse_number(part);
         if (!value) value = parse_number(trimmed(part));
         if (!value)
             refuse("{} holds \"{}\", which is not a number", tag.name, utf8_from(encoding_, part.substr(0, 40)));
         values.push_back(*value);
-        rest.remove_prefix(std::min(part.size() + 1, rest.size()));
     }
     return values;
 }

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <cstring>
 #include <limits>
-#include <sstream>
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
@@ -114,9 +113,9 @@ RtDoseHeader rt_dose_header(const DicomItem& file) {
     check_is_rt_dose(header.identity);
     header.part.is_of_records = header.summation_type == "RECORD";
     header.part.is_one_session = header.summation_type.ends_with("_SESSION");
-    std::istringstream corrections(upper_case(file.text(dicom_tag::TissueHeterogeneityCorrection)));
-    for (std::string term; std::getline(corrections, term, '\\');)
-        header.heterogeneity_corrections.emplace_back(trimmed(term));
+    const std::string corrections = upper_case(file.text(dicom_tag::TissueHeterogeneityCorrection));
+    for (std::string_view rest = corrections; !rest.empty();)
+        header.heterogeneity_corrections.emplace_back(trimmed(take_until(rest, "\\")));
     const std::vector<DicomItem> plans = file.items(dicom_tag::ReferencedRTPlanSequence);
     for (const DicomItem& plan : plans) {
         header.plans.push_back(plan.text(dicom_tag::ReferencedSOPInstanceUID));

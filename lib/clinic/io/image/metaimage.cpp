@@ -31,14 +31,13 @@ public:
         for (std::size_t number = 1; !keys.contains("elementdatafile"); ++number) {
             if (bytes.empty() || number > max_metaimage_keys)
                 refuse("the header is cut short: ElementDataFile is missing");
-            const std::string_view line_bytes = bytes.substr(0, bytes.find('\n'));
-            bytes.remove_prefix(std::min(line_bytes.size() + 1, bytes.size()));
+            const std::string_view line_bytes = take_until(bytes, "\n");
             const std::string text = decoded_text(std::string(line_bytes));  // data may follow, which is no text
             const std::string_view line = text;
             const std::size_t split = line.find('=');
             if (trimmed(line).empty() || line.starts_with('#')) continue;
             if (split == std::string_view::npos) refuse("line {} of the header is not KEY = VALUE", number);
-            keys[lower_case(trimmed(line.substr(0, split)))] = trimmed(line.substr(split + 1));
+            keys[caseless(line.substr(0, split))] = trimmed(line.substr(split + 1));
         }
     }
 

@@ -144,11 +144,8 @@ WaterBox read_water_box(const Node& node) {
     const std::string whole = lower_case(node.text());
     if (whole == "water") return {};
     std::vector<double> sides_mm;
-    for (std::size_t start = 0; start <= whole.size();) {
-        const std::size_t end = std::min(whole.find('x', start), whole.size());
-        sides_mm.push_back(parse_number(trimmed(std::string_view(whole).substr(start, end - start))).value_or(0));
-        start = end + 1;
-    }
+    for (const std::string& side : parts_between(whole, "x"))
+        sides_mm.push_back(parse_number(trimmed(side)).value_or(0));
     if (sides_mm.size() == 1) sides_mm.resize(3, sides_mm[0]);
     const auto is_side = [](double side_mm) { return side_mm >= least_water_mm && side_mm <= most_water_mm; };
     if (sides_mm.size() != 3 || !std::ranges::all_of(sides_mm, is_side)) {

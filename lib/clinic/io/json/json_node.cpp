@@ -221,7 +221,7 @@ const std::string& Node::text() const {
 }
 
 std::size_t Node::choice(const Words& options) const {
-    const std::string word = lower_case(trimmed(text()));
+    const std::string word = caseless(text());
     for (std::size_t i = 0; i < options.size(); ++i) {
         if (lower_case(options[i]) == word) return i;
     }

@@ -59,7 +59,7 @@ void complete(BeamModel& model, const Node& node) {
     const bool is_electron = model.radiation == Radiation::electron;
     node.forbid({is_electron ? "is_filter_free" : "applicator"}, is_electron ? "electron" : "photon");
     if (is_electron) require_key(node, "applicator");
-    model.fluence_mode = upper_case(std::string(trimmed(model.fluence_mode)));
+    model.fluence_mode = upper_case(trimmed(model.fluence_mode));
     if (model.fluence_mode == "STANDARD" || model.fluence_mode.find("FFF") != std::string::npos)
         node.at("fluence_mode").refuse(R"(is for other modes than the standard one and that of "is_filter_free")");
     if (!is_electron) node.forbid({"other_applicators"}, "photon");

@@ -24,7 +24,7 @@ public:
             std::string_view line = trimmed(take_line(text));
             line = line.substr(0, std::min(line.find("//"), line.find("/*")));
             if (const std::size_t colon = line.find(':'); line.starts_with('$') && colon != std::string_view::npos) {
-                words = &sections_[lower_case(trimmed(line.substr(1, colon - 1)))];
+                words = &sections_[caseless(line.substr(1, colon - 1))];
                 line.remove_prefix(colon + 1);
             }
             for (auto word = take_word(line); words != nullptr && !word.empty(); word = take_word(line)) {

@@ -31,7 +31,7 @@ BeamKind read_clinic_beam_kind(const Node& node) {
         node.forbid({"applicator_mm", "applicator_names"}, "photon");
         kind.is_filter_free = node.has("filter_free") && node.at("filter_free").boolean();
         if (const auto key = node.find("fluence_mode")) {
-            kind.fluence_mode = upper_case(std::string(trimmed(key->text())));
+            kind.fluence_mode = upper_case(trimmed(key->text()));
             if (kind.fluence_mode == "FFF") key->refuse("give \"filter_free\": true in its place");
             if (kind.fluence_mode == "STANDARD") kind.fluence_mode.clear();
         }

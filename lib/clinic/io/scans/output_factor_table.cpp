@@ -139,8 +139,7 @@ std::size_t column_of_readings(const std::vector<std::string>& names, std::size_
     std::vector<std::size_t> found;
     for (std::size_t i = first; i < names.size(); ++i) {
         const bool is_factor = TableHeading(names[i]).has_any({"of", "rof", "scp", "output", "factor"});
-        if (wanted.empty() ? is_factor || first + 1 == names.size()
-                           : lower_case(trimmed(names[i])) == lower_case(wanted)) {
+        if (wanted.empty() ? is_factor || first + 1 == names.size() : caseless(names[i]) == lower_case(wanted)) {
             found.push_back(i);
         }
     }

@@ -15,8 +15,7 @@ std::vector<double> numbers_in_scan_line(std::string_view text) {
     constexpr std::size_t most_columns = 16;
     std::vector<double> numbers;
     while (!text.empty()) {
-        const std::string_view word = text.substr(0, text.find_first_of(separators));
-        text.remove_prefix(std::min(text.size(), word.size() + 1));
+        const std::string_view word = take_until(text, separators);
         if (word.empty()) continue;
         const std::optional<double> number = cell_number(word);
         if (!number) refuse("\"{}\" is not a number", word.substr(0, 40));
@@ -104,15 +103,14 @@ void ScanBlock::check_row_count(std::string_view key) const {
 }
 
 ScanLine key_line(std::string_view line, std::string_view separators) {
-    const std::size_t split = std::min(line.size(), line.find_first_of(separators));
-    return {ScanLine::Role::key, trimmed(line.substr(0, split)),
-            trimmed(line.substr(std::min(line.size(), split + 1)))};
+    const std::string_view key = take_until(line, separators);
+    return {ScanLine::Role::key, trimmed(key), trimmed(line)};
 }
 
 std::vector<FileScan> parse_scan_blocks(std::string_view text, const ScanFormat& format) {
     ScanBlockReader reader(format);
     for (std::size_t number = 1; !text.empty(); ++number) {
-        const std::string line = lower_case(trimmed(take_line(text)));
+        const std::string line = caseless(take_line(text));
         if (!line.empty()) within(fmt::format("line {}", number), [&] { reader.read(format.classify(line)); });
     }
     return reader.finish();

@@ -29,8 +29,6 @@ bool differs(const Estimate& weight, double from) {
     return std::abs(weight.value - from) > std::max(least_named_sigmas * weight.sigma, least_named_percent / 100);
 }
 
-std::string capitalised(const std::string& text) { return upper_case(text.substr(0, 1)) + text.substr(1); }
-
 std::string weight_sentence(const std::string& beams, const Estimate& weight) {
     if (weight.value < least_weight) return fmt::format("The planning system's dose lacks {}.", beams);
     const bool is_one = beams.starts_with("beam ");

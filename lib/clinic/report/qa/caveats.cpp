@@ -5,22 +5,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "clinic/base/text.hpp"
 #include "clinic/report/printable.hpp"
 
 namespace bitdose::clinic::report {
 namespace {
 
 using Sentences = std::vector<std::string>;
-
-Sentences parts_between(std::string_view text, std::string_view mark) {
-    Sentences parts;
-    for (std::size_t from = 0; from <= text.size();) {
-        const std::size_t to = std::min(text.find(mark, from), text.size());
-        parts.emplace_back(text.substr(from, to - from));
-        from = to + mark.size();
-    }
-    return parts;
-}
 
 std::vector<Text> told_briefly(const Sentences& lines, const Brevity& brevity, const Text& mark = {}) {
     const std::size_t count = lines.size() > brevity.most_lines ? brevity.most_lines - 1 : lines.size();
