@@ -1,4 +1,4 @@
-set(environment BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose
+set(environment BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose MKDOCS=${PROJECT_BINARY_DIR}/manual-tools/bin/mkdocs
   LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/api:${PROJECT_BINARY_DIR}/lib/clinic)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.py)
@@ -6,5 +6,5 @@ foreach(suite IN LISTS suites)
   string(REGEX REPLACE ".*/(.*)_test\\.py" "\\1" name ${suite})
   add_test(NAME ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND ${BITDOSE_TEST_PYTHON} -B -m pytest -p no:cacheprovider -q ${suite})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in ")
 endforeach()
