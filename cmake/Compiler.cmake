@@ -18,6 +18,7 @@ add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:-fno-fast-math;-ffp-contract=of
 if(MINGW)
   # GCC does not align the Windows stack for AVX registers (GCC bug 54412).
   add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-muse-unaligned-vector-move>)
+  add_compile_definitions(BITDOSE_BUILDING)
 endif()
 
 # One layer of the engine: a static library whose headers are included as "layer/name.hpp".

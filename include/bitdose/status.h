@@ -8,8 +8,11 @@
 extern "C" {
 #endif
 
-#if defined(_WIN32)
-#define BITDOSE_API
+/* On Windows the libraries are 64-bit, and functions and callbacks have that system's default calling convention. */
+#if defined(_WIN32) && defined(BITDOSE_BUILDING)
+#define BITDOSE_API /* the linker's script lists the exports */
+#elif defined(_WIN32)
+#define BITDOSE_API __declspec(dllimport)
 #else
 #define BITDOSE_API __attribute__((visibility("default")))
 #endif
