@@ -37,6 +37,14 @@ namespace Bitdose
             return (LogFormat)format[0];
         }
 
+        /// <summary>What a log's first bytes tell, and the name that it came under: a JSON object, with the keys of
+        /// docs/physicist/logs.md.</summary>
+        public static string FactsOf(string path, string name)
+        {
+            Native.LogFactsRead(out Native.FileFactsHandle facts, Native.Utf8(path, nameof(path)), Native.Utf8(name, nameof(name)));
+            using (facts) return Native.Text(Native.FileFactsText(facts));
+        }
+
         /// <summary>Null if a check of that plan would take it.</summary>
         public string WhyNotOf(Plan plan)
         {

@@ -839,6 +839,11 @@ namespace Bitdose
         internal static void LogFormat(int[] format, byte[] path)
         { var error = new Error(); Check(LogFormat(format, path, ref error), &error); }
 
+        [DllImport("libbitdose_clinic", EntryPoint = "bitdose_log_facts_read", CallingConvention = Convention)]
+        internal static extern int LogFactsRead(out FileFactsHandle facts, byte[] path, byte[] name, ref Error error);
+        internal static void LogFactsRead(out FileFactsHandle facts, byte[] path, byte[] name)
+        { var error = new Error(); Check(LogFactsRead(out facts, path, name, ref error), &error); }
+
         [DllImport("libbitdose_clinic", EntryPoint = "bitdose_log_read", CallingConvention = Convention)]
         internal static extern int LogRead(out LogHandle log, byte[] path, ref Error error);
         internal static void LogRead(out LogHandle log, byte[] path)

@@ -1062,6 +1062,15 @@ module bitdose_clinic_raw
             type(raw_error), intent(inout) :: error
             integer(c_int32_t) :: raw_log_format
         end function raw_log_format
+        function raw_log_facts_read(facts, path, name, error) bind(c, name="bitdose_log_facts_read")
+            import
+            implicit none
+            type(c_ptr), intent(out) :: facts
+            character(kind=c_char), intent(in) :: path(*)
+            character(kind=c_char), intent(in) :: name(*)
+            type(raw_error), intent(inout) :: error
+            integer(c_int32_t) :: raw_log_facts_read
+        end function raw_log_facts_read
         function raw_log_read(log, path, error) bind(c, name="bitdose_log_read")
             import
             implicit none

@@ -62,6 +62,8 @@ def test_a_log_is_told_and_matched_and_the_beam_that_it_lacks_is_named(bitdose, 
     path.write_bytes(made_up_logs.trajectory_log(side, "4.0", f"Plan UID:\t{plan.SOPInstanceUID}\r\n"))
     assert clinic.log_format(path) == clinic.LogFormat.TRAJECTORY
     assert clinic.log_format(tmp_path / "case/RP.dcm") == clinic.LogFormat.NONE
+    facts = clinic.log_facts(path, "linac/7_Plan_Side_20250131140509.bin")
+    assert (facts["time"], facts["names_patient"], facts["plan_uid"]) == ("20250131140509", True, plan.SOPInstanceUID)
     log = clinic.DeliveryLog(path)
     assert (log.plan_uid, log.gives_dose) == (plan.SOPInstanceUID, True)
     assert log.why_not_of(clinic.Plan.read(tmp_path / "case")) is None

@@ -697,6 +697,14 @@ file_facts_read = _declare(
 file_facts_free = _declare("bitdose_file_facts_free", None, ct.c_void_p)
 file_facts_text = _declare("bitdose_file_facts_text", ct.c_char_p, ct.c_void_p)
 log_format = _declare("bitdose_log_format", ct.c_int32, ct.POINTER(ct.c_int32), ct.c_char_p, ct.POINTER(Error))
+log_facts_read = _declare(
+    "bitdose_log_facts_read",
+    ct.c_int32,
+    ct.POINTER(ct.c_void_p),
+    ct.c_char_p,
+    ct.c_char_p,
+    ct.POINTER(Error),
+)
 log_read = _declare("bitdose_log_read", ct.c_int32, ct.POINTER(ct.c_void_p), ct.c_char_p, ct.POINTER(Error))
 log_free = _declare("bitdose_log_free", None, ct.c_void_p)
 log_plan_uid = _declare("bitdose_log_plan_uid", ct.c_char_p, ct.c_void_p)

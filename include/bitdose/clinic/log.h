@@ -3,6 +3,7 @@
 #ifndef BITDOSE_CLINIC_LOG_H
 #define BITDOSE_CLINIC_LOG_H
 
+#include "bitdose/clinic/file_facts.h"
 #include "bitdose/clinic/plan.h"
 
 #ifdef __cplusplus
@@ -20,6 +21,11 @@ enum {
 
 /* A BITDOSE_LOG_ value, by the file's first bytes. A file that is no log is no error. */
 BITDOSE_API int32_t bitdose_log_format(int32_t* format, const char* path, bitdose_error* error);
+
+/* What the name and the first bytes of a log tell, even of a damaged one: its time, its bank and its plan. It is for a
+ * program that keeps at `path` a file that came as `name`. A file that is no log has the kind "none". */
+BITDOSE_API int32_t bitdose_log_facts_read(bitdose_file_facts** facts, const char* path, const char* name,
+                                           bitdose_error* error);
 
 /* One log, with its companion. It does not change, so any threads may use it. */
 typedef struct bitdose_log bitdose_log;

@@ -2,6 +2,7 @@
 
 #include "bitdose/clinic/file_facts.h"
 #include "clinic/api/boundary.hpp"
+#include "clinic/io/logs/log_facts.hpp"
 
 using namespace bitdose::clinic;
 
@@ -13,6 +14,14 @@ int32_t bitdose_file_facts_read(bitdose_file_facts** facts, const char* path, bi
     return create(facts, "facts", error, [&] {
         const Path file = required_path(path);
         return bitdose_file_facts{within(path, [&] { return file_facts_json(file); })};
+    });
+}
+
+int32_t bitdose_log_facts_read(bitdose_file_facts** facts, const char* path, const char* name, bitdose_error* error) {
+    return create(facts, "facts", error, [&] {
+        const Path file = required_path(path);
+        const std::string_view own_name = required(name, "name");
+        return bitdose_file_facts{within(path, [&] { return log_facts_json(file, own_name); })};
     });
 }
 

@@ -8,7 +8,7 @@ from .dose import Comparison, Dose, DoseGrid, GammaOptions, Unit
 from .file_facts import file_facts
 from .files import CheckpointFile, JobFile, Record, add_part, limit_grid_memory
 from .image import Image
-from .log import DeliveryLog, LogFormat, log_format
+from .log import DeliveryLog, LogFormat, log_facts, log_format
 from .machine import Machine
 from .patient import Patient, PatientInfo, Structure
 from .plan import Plan, PlanBeam, PlanBlock, PlanInfo, Rotation, WedgeType
@@ -58,6 +58,7 @@ __all__ = [
     "file_facts",
     "generic_machines",
     "limit_grid_memory",
+    "log_facts",
     "log_format",
     "write_machine",
 ]

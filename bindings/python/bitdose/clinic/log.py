@@ -1,7 +1,9 @@
 """Delivery logs, and the plan that each is of. A check takes them by its key "log"."""
 
 import ctypes
+import json
 from enum import IntEnum
+from typing import Any
 
 from .. import _clinic_c as clinic
 from .._calls import Handle, call, create
@@ -26,6 +28,14 @@ def log_format(path: Path) -> LogFormat:
     found = ctypes.c_int32()
     call(clinic.log_format, ctypes.byref(found), text("path", path))
     return LogFormat(found.value)
+
+
+def log_facts(path: Path, name: Path | None = None) -> dict[str, Any]:
+    """What a log's name and first bytes tell, with the keys of docs/physicist/logs.md. `name` is the one that the file
+    came under, if that is not `path`."""
+    names = text("path", path), text("name", path if name is None else name)
+    facts = create(clinic.log_facts_read, clinic.file_facts_free, *names)
+    return dict(json.loads(clinic.file_facts_text(facts)))
 
 
 class DeliveryLog(Handle):

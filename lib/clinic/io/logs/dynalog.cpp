@@ -153,6 +153,16 @@ bool is_dynalog(std::string_view start) {
     return version.size() == 1 && version[0] >= 'A' && version[0] <= 'Z';
 }
 
+std::string dynalog_plan_uid(std::string_view start) {
+    next_piece(start, '\n');
+    next_piece(start, '\n');
+    std::string_view line = next_piece(start, '\n');
+    const std::string_view uid = next_piece(line, ',');
+    const bool is_uid =
+        std::ranges::count(uid, '.') >= 2 && uid.find_first_not_of("0123456789.") == std::string_view::npos;
+    return is_uid ? std::string(uid) : "";
+}
+
 DeliveryLog read_dynalog(std::string_view bank_a, std::string_view bank_b) {
     const DynalogBank a(bank_a);
     const DynalogBank b = within("bank B's file", [&] { return DynalogBank(bank_b); });
@@ -167,12 +177,9 @@ DeliveryLog read_dynalog(std::string_view bank_a, std::string_view bank_b) {
     // show is put down to that.
     const double late_a = a.lateness().value_or(b.lateness().value_or(0));
     log.late_samples = std::clamp(std::min(late_a, b.lateness().value_or(late_a)), 0.0, 1.5);
-    std::string_view plan = a.plan;
-    if (const std::string_view uid = next_piece(plan, ',');
-        std::ranges::count(uid, '.') >= 2 && uid.find_first_not_of("0123456789.") == std::string_view::npos) {
-        log.plan_uid = uid;
-        log.runs.front().beam_number = dynalog_number(trimmed(plan));
-    }
+    log.plan_uid = dynalog_plan_uid(bank_a);
+    if (!log.plan_uid.empty())
+        log.runs.front().beam_number = dynalog_number(trimmed(a.plan.substr(a.plan.find(',') + 1)));
     if (std::ranges::count(a.patient, ',') >= 2) log.patient_id = trimmed(a.patient.substr(a.patient.rfind(',') + 1));
     finish_runs(log);
     return log;

@@ -9,6 +9,7 @@
 #include "clinic/base/text.hpp"
 #include "clinic/domain/logs/log_matcher.hpp"
 #include "clinic/io/dicom/dicom_folder.hpp"
+#include "clinic/io/logs/log_names.hpp"
 #include "clinic/io/logs/log_readers.hpp"
 #include "support/cancellation.hpp"
 
@@ -17,32 +18,10 @@ namespace {
 
 constexpr std::size_t max_log_count = 5000;
 
-std::string start_of_log(const Path& path) {
-    std::ifstream file = open_file(path);
-    std::string start(1024, '\0');
-    file.read(start.data(), std::ssize(start));
-    start.resize(static_cast<std::size_t>(file.gcount()));
-    return start;
-}
-
-/// Varian's names end in it, or for a Dynalog begin with it. A patient's ID may be as long.
-std::optional<LogTime> time_in_name(const Path& path, LogFormat format) {
-    const std::string name = text_of(path.filename());
-    std::optional<LogTime> time;
-    for (std::size_t at = 0; (at = name.find_first_of("0123456789", at)) != std::string::npos;) {
-        const std::size_t end = std::min(name.find_first_not_of("0123456789", at), name.size());
-        const std::optional<LogTime> found = end - at == 14 ? log_time_of(name.substr(at)) : std::nullopt;
-        if (found && (!time || format != LogFormat::dynalog)) time = found;
-        at = end;
-    }
-    return time;
-}
-
-/// The two banks' names differ only in their first letter.
+/// The file of that bank, of a Dynalog's two.
 Path of_bank(const Path& path, char bank) {
     std::string name = text_of(path.filename());
-    if (name.find_first_of("ABab") != 0) refuse("is a Dynalog, whose name must begin with its bank, A or B");
-    name[0] = static_cast<char>(name[0] >= 'a' ? bank - 'A' + 'a' : bank);
+    name[0] = static_cast<char>(name[0] + bank - bank_in_name(name));
     return path.parent_path() / path_of(name);
 }
 
@@ -187,15 +166,22 @@ void scale_planned_dose(PlannedDose& planned, double factor) {
 
 }  // namespace
 
+std::string start_of_log(const Path& path) {
+    std::ifstream file = open_file(path);
+    std::string start(1024, '\0');
+    file.read(start.data(), std::ssize(start));
+    start.resize(static_cast<std::size_t>(file.gcount()));
+    return start;
+}
+
 std::optional<LogFile> identify_log(const Path& folder, const Path& path) {
     const std::string start = start_of_log(folder / path);
+    const std::string name = text_of(path.filename());
     if (const std::optional<LogTime> time = trf_time(start)) return LogFile{path, LogFormat::trf, false, time};
     if (const bool is_text = is_trajectory_text(start); is_text || is_trajectory_log(start))
-        return LogFile{path, LogFormat::trajectory, is_text, time_in_name(path, LogFormat::trajectory)};
-    if (is_dynalog(start)) {
-        const bool is_second = lower_case(text_of(path.filename())).starts_with('b');
-        return LogFile{path, LogFormat::dynalog, is_second, time_in_name(path, LogFormat::dynalog)};
-    }
+        return LogFile{path, LogFormat::trajectory, is_text, time_in_name(name, LogFormat::trajectory)};
+    if (is_dynalog(start))
+        return LogFile{path, LogFormat::dynalog, name.find_first_of("Bb") == 0, time_in_name(name, LogFormat::dynalog)};
     std::optional<LogFile> record;
     fault_of([&] {
         const std::optional<DicomItem> file = DicomItem::read_start(folder / path, dicom_tag::TreatmentTime);

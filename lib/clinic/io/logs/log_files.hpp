@@ -20,6 +20,9 @@ struct LogFile {
     std::optional<LogTime> time{};
 };
 
+/// Its first kilobyte.
+std::string start_of_log(const Path& path);
+
 /// Reads only its start. Nothing for a file that is no log.
 std::optional<LogFile> identify_log(const Path& folder, const Path& path);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "clinic/domain/logs/delivery_log.hpp"
@@ -9,11 +10,13 @@
 
 namespace bitdose::clinic {
 
-/// These four need only a file's first kilobyte.
+/// These need only a file's first kilobyte.
 bool is_trajectory_log(std::string_view start);
 bool is_trajectory_text(std::string_view start);
 bool is_dynalog(std::string_view start);
 std::optional<LogTime> trf_time(std::string_view start);  ///< nothing for any other file
+std::string trajectory_plan_uid(std::string_view start);  ///< of the log or its text; like the next, it may be empty
+std::string dynalog_plan_uid(std::string_view start);
 
 /// `text` is the file that may lie beside a log before version 4, decoded; or empty.
 DeliveryLog read_trajectory_log(std::string_view bytes, std::string_view text);

@@ -194,7 +194,7 @@ std::string stated_in(std::string_view text, std::string_view key) {
 
 /// An energy is such as "6x", "10xFFF" or "9e". It and the beam's number are those of just one subbeam.
 void take_metadata(DeliveryLog& log, std::string_view text, const TrajectoryHeader& header) {
-    log.plan_uid = stated_in(text, "Plan UID");
+    log.plan_uid = trajectory_plan_uid(text);
     log.patient_id = stated_in(text, "Patient ID");
     if (header.subbeams.size() > 1) return;
     const std::string energy = lower_case(stated_in(text, "Energy"));
@@ -260,6 +260,8 @@ bool is_trajectory_text(std::string_view start) {
     return start.find("Patient ID") < 4 && start.find("Plan UID") != std::string_view::npos;
 }
 
+std::string trajectory_plan_uid(std::string_view start) { return stated_in(start, "Plan UID"); }
+
 DeliveryLog read_trajectory_log(std::string_view bytes, std::string_view text) {
     if (!is_trajectory_log(bytes)) refuse("is not a trajectory log");
     LogBytes rest(bytes);
@@ -276,8 +278,7 @@ DeliveryLog read_trajectory_log(std::string_view bytes, std::string_view text) {
     // Tools that take out the patient's ID leave the checksum as it was.
     if (rest.next<std::uint16_t>() != trajectory_checksum(bytes.substr(0, bytes.size() - sizeof(std::uint16_t))))
         log.warnings.emplace_back("a trajectory log's checksum is wrong: it was changed after the machine wrote it");
-    take_metadata(log, stated_in(header.metadata, "Plan UID").empty() && !text.empty() ? text : header.metadata,
-                  header);
+    take_metadata(log, trajectory_plan_uid(header.metadata).empty() && !text.empty() ? text : header.metadata, header);
     finish_runs(log);
     return log;
 }
