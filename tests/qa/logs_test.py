@@ -44,14 +44,14 @@ class LoggedCase(Case):
     def beams(self):
         return logged_beams(self.plan, 100)
 
-    def log(self, beams, day=1, kind=None, **options):
-        time, kind = f"202501{day:02}140509", kind or self.kind
+    def log(self, beams, day=1, kind=None, minute=5, **options):
+        time, kind = f"202501{day:02}14{minute:02}09", kind or self.kind
         if kind == "trajectory":
             (self.logs / f"EXAMPLE_{time}.bin").write_bytes(trajectory_log(beams, **options))
         elif kind == "trf":
-            (self.logs / f"{day}.trf").write_bytes(trf(beams, time=f"25/01/{day:02} 04:05:09", **options))
+            (self.logs / f"{time}.trf").write_bytes(trf(beams, time=f"25/01/{day:02} 04:{minute:02}:09", **options))
         elif kind == "record":
-            save(treatment_record(self.plan, beams, time[:8]), self.logs / f"RT{day}")
+            save(treatment_record(self.plan, beams, time[:8], time[8:]), self.logs / f"RT{time}")
         for number, beam in enumerate(beams if kind == "dynalog" else []):
             for bank, text in zip("AB", dynalogs(beam, self.plan.SOPInstanceUID, **options), strict=True):
                 (self.logs / f"{bank}{int(time) + number}_EXAMPLE.dlg").write_bytes(text)
@@ -83,7 +83,7 @@ def test_a_flawless_fraction_and_one_that_was_resumed_add_up(tmp_path, kind, opt
     first, second = case.beams()
     case.log([first, second], 1, **options)
     case.log([first, second.part(0, 0.4)], 2, **options)
-    case.log([second.part(0.4, 1, counts_from_zero=kind in ("trajectory", "trf"))], 3, **options)
+    case.log([second.part(0.4, 1, counts_from_zero=kind in ("trajectory", "trf"))], 2, minute=30, **options)
     check = case.check()
     assert faults(check) == []
     assert "beam 2 in fraction 2 was resumed" in told(check)
@@ -148,7 +148,7 @@ def test_the_planning_systems_dose_is_scaled_to_the_logged_fractions(tmp_path):
     case.files["RD.dcm"] = rt_dose(planned.dose_gy, VOXEL_MM, "HFS")
     front, side = case.beams()
     case.log([front, side.part(0, 0.3)], 1)
-    case.log([side.part(0.3, 1)], 2)
+    case.log([side.part(0.3, 1)], 1, minute=30)
     check = case.check(*for_noise, histories=QUIET)
     assert (check.status, check.report["delivery"]["compared_with"]) == (0, "planning system"), check.printed
     assert check.dose_gy.sum() == approx(planned.dose_gy.sum() / 5, rel=0.01)
@@ -167,11 +167,32 @@ def test_jaws_angles_monitor_units_and_a_missing_beam_are_judged(tmp_path):
     assert check.report["delivery"]["beams"][1]["dose_percent"]["value"] == approx(-100)
 
 
+@pytest.mark.parametrize("given_at_first", [0, 0.5])
+def test_what_is_made_up_for_a_week_later_is_no_whole_fraction(tmp_path, given_at_first):
+    case = LoggedCase(tmp_path)
+    first, second = case.beams()
+    case.log([first, second.part(0, given_at_first)] if given_at_first else [first], 1)
+    case.log([first, second], 2, kind="record")
+    case.log([second.part(given_at_first, 1)], 8)
+    check = case.check()
+    assert (check.status, faults(check)) == (1, ["Time between the logs of fraction 1"])
+    assert "its first log is of 2025-01-01 14:05:09, and its last of 2025-01-08" in told(check)
+
+
+def test_a_beam_is_missed_in_the_fraction_that_lacks_it(tmp_path):
+    case = LoggedCase(tmp_path)
+    case.log(case.beams()[:1], 1)
+    case.log(case.beams(), 2)
+    check = case.check()
+    assert faults(check) == ["Monitor units of beam 2 in fraction 1"]
+    assert [one["fraction"] for one in check.report["delivery"]["beams"][1]["fractions"]] == [2]
+
+
 def test_a_part_that_is_given_twice_does_not_make_up_for_one_that_is_not(tmp_path):
     case = LoggedCase(tmp_path)
     first, second = case.beams()
     case.log([first, second.part(0, 0.5)], 1)
-    case.log([second.part(0.3, 0.8)], 2)
+    case.log([second.part(0.3, 0.8)], 1, minute=30)
     assert "No log holds 20.0% of its path" in told(case.check())
 
 

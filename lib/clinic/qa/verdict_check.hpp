@@ -43,7 +43,7 @@ struct VerdictCheck {
     double action_limit = 0;
     double sigma = 0;  ///< of the value, from noise alone
     Bound bound = Bound::within;
-    std::string unit = "%";                  ///< or "mm", "°", "Gy" or "cm³"
+    std::string unit = "%";                  ///< or "mm", "°", "Gy", "cm³" or "h"
     std::optional<std::size_t> structure{};  ///< its index in the findings
     std::optional<std::size_t> beam{};       ///< likewise
 

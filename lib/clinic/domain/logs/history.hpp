@@ -29,6 +29,7 @@ struct BeamPass {
     bool has_energy = true;
     std::vector<AxisErrors> errors;
     AxisErrors pace_mu;
+    std::size_t fraction = 0;  ///< of its group, from 0
 };
 
 struct BeamHistory {
@@ -36,7 +37,7 @@ struct BeamHistory {
     std::int32_t number = 0;
     PlannedPath path;
     GivenPieces pieces{path};
-    std::vector<BeamPass> passes{};  ///< in the order of time
+    std::vector<BeamPass> passes{};  ///< in the order of their fractions
 };
 
 struct DeliveryHistory {
@@ -45,12 +46,10 @@ struct DeliveryHistory {
 
     /// Refuses a beam that it lacks.
     [[nodiscard]] const BeamHistory& of(const DeliveredBeam& beam) const;
+    [[nodiscard]] std::optional<LogTime> start_of(const BeamPass& pass) const { return logs[pass.logs.front()].time; }
     /// The most that any of the group's beams was given in.
     [[nodiscard]] std::uint32_t fractions_of(std::int32_t fraction_group) const;
 };
-
-/// Each run that starts at the beam's start opens a fraction. Any other joins the one that stopped nearest to it.
-std::vector<BeamPass> joined_into_fractions(std::vector<BeamPass> runs, double planned_mu);
 
 /// Makes a treatment, whose beams are chosen, that of the logged fractions. Returns the share of the fractions that it
 /// had before, or nothing if that differs between its groups.

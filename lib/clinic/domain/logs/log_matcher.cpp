@@ -5,6 +5,7 @@
 
 #include "clinic/base/failure.hpp"
 #include "clinic/base/text.hpp"
+#include "clinic/domain/logs/fractions.hpp"
 #include "clinic/domain/logs/run_trace.hpp"
 #include "clinic/domain/plan/plan_checks.hpp"
 
@@ -157,8 +158,9 @@ DeliveryHistory LogMatcher::history() && {
     for (Candidate& candidate : candidates_) {
         if (!candidate.is_treatment) continue;
         BeamHistory& beam = history.beams.emplace_back(std::move(candidate.beam));
-        beam.passes = joined_into_fractions(std::move(beam.passes), beam.path.monitor_units());
+        beam.passes = joined_into_passes(std::move(beam.passes), beam.path.monitor_units());
     }
+    number_fractions(history);
     return history;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "clinic/domain/logs/fractions.hpp"
 #include "clinic/domain/plan/plan_checks.hpp"
 #include "clinic/qa/delivery/pass_checks.hpp"
 
@@ -28,9 +29,9 @@ public:
     /// For each quantity: every beam that fails in it, or else the worst beam.
     DeliveryFindings findings() && {
         std::vector<const PassCheck*> failed;
-        for (const auto& [of, by_name] : worst_) {
+        for (const auto& [of, by_place] : worst_) {
             const PassCheck* worst = nullptr;
-            for (const auto& [name, one] : by_name) {
+            for (const auto& [place, one] : by_place) {
                 if (worst == nullptr || one.gravity() > worst->gravity()) worst = &one;
                 if (one.check.passes()) continue;
                 failed.push_back(&one);
@@ -55,19 +56,25 @@ public:
             lines.push_back(fmt::format("the {} of beam{} {} as delivered: not every log holds that", what,
                                         beams.size() > 1 ? "s" : "", fmt::join(beams, ", ")));
         }
+        if (has_untimed_fraction_)
+            lines.emplace_back("that each fraction was given in one session: not every log has its time");
         lines.emplace_back(
             "the patient's position, the machine's output and its calibration: logs do not measure them");
         return lines;
     }
 
 private:
-    /// Of each beam's fractions, only the worst stays. Its two banks count apart.
-    void keep(PassCheck check, const std::string& place) {
-        check.check.beam = found_.beams.size() - 1;
-        const std::string& name = check.check.name;
-        const std::string part = check.of == PassCheck::Of::bank ? name.substr(0, name.size() - place.size()) : "";
-        const auto [kept, is_new] = worst_[check.of].try_emplace({found_.beams.size(), part}, check);
+    using BeamAndPart = std::pair<std::optional<std::size_t>, std::int32_t>;
+
+    /// Of all fractions, only the worst stays for each beam and part.
+    void keep(PassCheck check) {
+        const auto [kept, is_new] = worst_[check.of].try_emplace({check.check.beam, check.part}, check);
         if (!is_new && check.gravity() > kept->second.gravity()) kept->second = std::move(check);
+    }
+
+    void keep_for_last_beam(PassCheck check) {
+        check.check.beam = found_.beams.size() - 1;
+        keep(std::move(check));
     }
 
     void note_unlogged(const BeamPass& pass, const PlannedPath& path, const MachineErrors& errors,
@@ -86,25 +93,26 @@ private:
         }
     }
 
-    [[nodiscard]] bool are_of_one_session(const BeamPass& one, const BeamPass& next) const {
-        const std::optional<LogTime>& before = history_.logs[one.logs.front()].time;
-        const std::optional<LogTime>& after = history_.logs[next.logs.front()].time;
+    [[nodiscard]] bool are_within_an_hour(const BeamPass& one, const BeamPass& next) const {
+        const std::optional<LogTime> before = history_.start_of(one);
+        const std::optional<LogTime> after = history_.start_of(next);
         return one.logs.front() == next.logs.front() ||
                (before && after && std::chrono::abs(*after - *before) < std::chrono::hours(1));
     }
 
     void add_pass(const BeamHistory& beam, const BeamPass& pass, const std::string& place) {
-        const MachineErrors errors = BeamErrors(beam.path, pass.errors).figures();
+        const BeamErrors errors(beam.path, pass.errors);
         found_.beams.back().fractions.push_back({pass.logs, beam.path.monitor_units(), pass.given_mu,
-                                                 pass.has_monitor_units, errors, pace_figures(pass.pace_mu)});
-        note_unlogged(pass, beam.path, errors, beam.number);
+                                                 pass.has_monitor_units, errors.figures(), pace_figures(pass.pace_mu),
+                                                 pass.fraction + 1});
+        note_unlogged(pass, beam.path, errors.figures(), beam.number);
         const LogSummary& log = history_.logs[pass.logs.front()];
-        for (PassCheck& check : checks_of_pass(pass, beam.path, log.format, place, limits_)) {
+        for (PassCheck& check : checks_of_pass(pass, beam.path, errors, log.format, place, limits_)) {
             if (log.time && treatment_.fractions > 1)
                 check.sentence += fmt::format(" Its log is of {}.", log_time_text(*log.time));
-            keep(std::move(check), place);
+            keep_for_last_beam(std::move(check));
         }
-        if (&pass != &beam.passes.front() && are_of_one_session((&pass)[-1], pass))
+        if (&pass != &beam.passes.front() && are_within_an_hour((&pass)[-1], pass))
             interruptions_.push_back(fmt::format("Mind that {} began within an hour of the fraction before.", place));
         if (pass.logs.size() > 1)
             interruptions_.push_back(
@@ -122,7 +130,7 @@ private:
         AxisErrors pace_mu;
         for (const BeamPass& pass : beam.passes) {
             pace_mu.add(pass.pace_mu);
-            const std::string when = fmt::format(" in fraction {}", found.fractions.size() + 1);
+            const std::string when = fmt::format(" in fraction {}", pass.fraction + 1);
             add_pass(beam, pass, fmt::format("beam {}{}", beam.number, delivered.fractions > 1 ? when : ""));
             for (const std::size_t log : pass.logs) add_once(found.sum.logs, log);
             found.sum.given_mu += pass.given_mu;
@@ -134,54 +142,75 @@ private:
         found.sum.pace_mu = pace_figures(pace_mu);
         found.bank_names = {errors.bank_name(0), errors.bank_name(1)};
         found.leaf_rms_mm = {errors.leaf_rms_mm(0), errors.leaf_rms_mm(1)};
-        if (beam.passes.size() < delivered.fractions) add_absence(delivered, delivered.fractions - beam.passes.size());
+        if (beam.passes.size() < delivered.fractions) add_absence(delivered, beam);
     }
 
-    void add_absence(const DeliveredBeam& beam, std::size_t fractions) {
-        const std::int32_t number = beam.meterset.beam_number;
-        const std::string when =
-            beam.fractions > 1 ? fmt::format(" in {} of the {} fractions", fractions, beam.fractions) : "";
-        keep({PassCheck::Of::monitor_units,
-              delivery_check(fmt::format("Monitor units of beam {}{}", number, when), -100, limits_.monitor_units, "%",
-                             VerdictCheck::Bound::within),
-              fmt::format("Beam {} was not delivered{}, or its log is missing.", number, when)},
-             "");
-        found_.undelivered.push_back(title_of(treatment_.planned(beam)));
-    }
-
-    /// A beam may be made up for on another day. The sum is then right, though neither day had the whole plan.
-    void note_if_apart(std::int32_t group, std::size_t fraction) {
-        std::set<LogTime> times;
-        for (const BeamHistory& beam : history_.beams) {
-            if (beam.fraction_group != group || fraction >= beam.passes.size()) continue;
-            if (const auto& time = history_.logs[beam.passes[fraction].logs.front()].time) times.insert(*time);
+    void add_absence(const DeliveredBeam& delivered, const BeamHistory& beam) {
+        std::vector<std::size_t> lacking;
+        for (std::size_t fraction = 0; fraction < delivered.fractions; ++fraction) {
+            if (std::ranges::count(beam.passes, fraction, &BeamPass::fraction) == 0) lacking.push_back(fraction + 1);
         }
-        if (times.empty() || *times.rbegin() - *times.begin() < std::chrono::hours(6)) return;
-        interruptions_.push_back(fmt::format("Mind that the beams which count as fraction {} were given from {} to {}.",
-                                             fraction + 1, log_time_text(*times.begin()),
-                                             log_time_text(*times.rbegin())));
+        const std::string when =
+            delivered.fractions > 1
+                ? fmt::format(" in fraction{} {}", lacking.size() > 1 ? "s" : "", fmt::join(lacking, ", "))
+                : "";
+        keep_for_last_beam({PassCheck::Of::monitor_units,
+                            delivery_check(fmt::format("Monitor units of beam {}{}", beam.number, when), -100,
+                                           limits_.monitor_units, "%", VerdictCheck::Bound::within),
+                            fmt::format("Beam {} was not delivered{}, or its log is missing.", beam.number, when)});
+        found_.undelivered.push_back(title_of(treatment_.planned(delivered)));
+    }
+
+    /// What is made up for on another day leaves the sum right, though neither day had the whole plan.
+    void add_session(std::int32_t group, std::size_t fraction) {
+        std::set<std::size_t> logs;
+        for (const DeliveredBeam& beam : treatment_.beams) {
+            for (const BeamPass& pass : history_.of(beam).passes) {
+                if (beam.fraction_group == group && pass.fraction == fraction)
+                    logs.insert(pass.logs.begin(), pass.logs.end());
+            }
+        }
+        std::set<LogTime> times;
+        for (const std::size_t log : logs) {
+            const std::optional<LogTime>& time = history_.logs[log].time;
+            if (time) times.insert(*time);
+            has_untimed_fraction_ |= !time && logs.size() > 1;
+        }
+        if (times.empty()) return;
+        using Hours = std::chrono::duration<double, std::chrono::hours::period>;
+        const Hours span = *times.rbegin() - *times.begin();
+        if (span <= longest_session) return;
+        const double most_h = Hours(longest_session).count();
+        keep({PassCheck::Of::session,
+              delivery_check(fmt::format("Time between the logs of fraction {}", fraction + 1), span.count(),
+                             {most_h, most_h}, "h", VerdictCheck::Bound::at_most),
+              fmt::format("Fraction {} was not given in one session, or logs are missing: its first log is of {}, and "
+                          "its last of {}.",
+                          fraction + 1, log_time_text(*times.begin()), log_time_text(*times.rbegin())),
+              group});
     }
 
     void add_fractions(const FractionGroup& group) {
         if (std::ranges::count(treatment_.beams, group.number, &DeliveredBeam::fraction_group) == 0) return;
         found_.planned_fractions += group.fractions;
         const std::uint32_t given = history_.fractions_of(group.number);
-        for (std::size_t fraction = 0; fraction < given; ++fraction) note_if_apart(group.number, fraction);
+        for (std::size_t fraction = 0; fraction < given; ++fraction) add_session(group.number, fraction);
         if (group.fractions == 0 || given <= group.fractions) return;
-        const std::string name = fmt::format("Fractions of group {}, of those planned", group.number);
-        worst_[PassCheck::Of::fractions][{0, name}] = {
-            PassCheck::Of::fractions,
-            delivery_check(name, 100.0 * given / group.fractions, {100, 100}, "%", VerdictCheck::Bound::at_most),
-            fmt::format("The logs hold {} fractions, and the plan has only {}.", given, group.fractions)};
+        keep({PassCheck::Of::fractions,
+              delivery_check(fmt::format("Fractions of group {}, of those planned", group.number),
+                             100.0 * given / group.fractions, {100, 100}, "%", VerdictCheck::Bound::at_most),
+              fmt::format("The logs hold {} fractions, and the plan has only {}.", given, group.fractions),
+              group.number});
     }
 
     const Treatment& treatment_;
     const DeliveryHistory& history_ = *treatment_.history;
     const QaLimits& limits_;
     DeliveryFindings found_;
-    std::map<PassCheck::Of, std::map<std::pair<std::size_t, std::string>, PassCheck>> worst_;  ///< by beam and part
+    std::map<PassCheck::Of, std::map<BeamAndPart, PassCheck>> worst_;
     std::map<std::string, std::set<std::int32_t>> unlogged_;
     std::vector<std::string> interruptions_;
+    bool has_untimed_fraction_ = false;
 };
 
 }  // namespace

@@ -37,7 +37,8 @@ struct GivenBeam {
     double given_mu = 0;
     bool has_monitor_units = true;  ///< else `given_mu` is what the plan has for the part that was covered
     MachineErrors errors;
-    AxisFigures pace_mu{};  ///< how far the monitor units ran ahead of the path, apart from any excess in their sum
+    AxisFigures pace_mu{};     ///< how far the monitor units ran ahead of the path, apart from any excess in their sum
+    std::size_t fraction = 0;  ///< from 1; or 0 for all
 };
 
 struct BeamDelivery {

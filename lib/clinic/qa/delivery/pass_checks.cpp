@@ -12,9 +12,9 @@ namespace {
 
 class PassJudge {
 public:
-    PassJudge(const BeamPass& pass, const PlannedPath& path, LogFormat format, const std::string& place,
-              const QaLimits& limits)
-        : pass_(pass), path_(path), format_(format), place_(place), limits_(limits) {}
+    PassJudge(const BeamPass& pass, const PlannedPath& path, const BeamErrors& errors, LogFormat format,
+              const std::string& place, const QaLimits& limits)
+        : pass_(pass), path_(path), errors_(errors), format_(format), place_(place), limits_(limits) {}
 
     std::vector<PassCheck> checks() && {
         const MachineErrors& figures = errors_.figures();
@@ -77,12 +77,14 @@ private:
         return fmt::format("{} ({}'s {})", name, format_ == LogFormat::trf ? "Elekta" : "Varian", makers);
     }
 
-    void add_offset(const std::string& name, const std::string& subject, double offset_mm, const char* more,
-                    const char* less) {
+    /// `part` is a bank, or 2 for their gap.
+    void add_offset(std::size_t part, const std::string& name, const std::string& subject, double offset_mm,
+                    const char* more, const char* less) {
         add(Of::bank,
             delivery_check(fmt::format("{} of {}", name, place_), offset_mm, limits_.bank_mm, "mm", Bound::within),
             fmt::format("{} of {} was {:.1f} mm too {}.", subject, place_, std::abs(offset_mm),
                         offset_mm > 0 ? more : less));
+        checks_.back().part = static_cast<std::int32_t>(part);
     }
 
     /// A bank that fails is named. Else the gap is judged, on which the dose of a sliding window hangs.
@@ -93,12 +95,12 @@ private:
             const std::optional<double>& offset_mm = banks_mm[bank];
             if (!offset_mm) continue;
             const std::string name = "Leaf bank " + errors_.bank_name(bank);
-            add_offset(name, with_makers_name(name, makers_bank(bank)), *offset_mm, "far out", "far in");
+            add_offset(bank, name, with_makers_name(name, makers_bank(bank)), *offset_mm, "far out", "far in");
             has_failed |= !checks_.back().check.passes();
         }
         const double gap_mm = banks_mm[0].value_or(0) + banks_mm[1].value_or(0);
         if (!has_failed && std::abs(gap_mm) > limits_.bank_mm.tolerance)
-            add_offset("Leaf gap", "The gap between the leaf banks", gap_mm, "wide", "narrow");
+            add_offset(2, "Leaf gap", "The gap between the leaf banks", gap_mm, "wide", "narrow");
     }
 
     void add_leaf(const AxisFigures& leaf) {
@@ -107,21 +109,22 @@ private:
         const std::size_t index = errors_.worst_leaf() - log_axis::leaves;
         const std::size_t number = format_ == LogFormat::trf ? pairs - index % pairs : index % pairs + 1;
         const std::string name = "Leaf " + leaf.name;
-        add_axis(Of::leaf, name, leaf, limits_.leaf_mm, "mm");
         const std::string subject = with_makers_name(name, fmt::format("{} {}", makers_bank(index / pairs), number));
-        std::string& sentence = checks_.back().sentence;
-        sentence.replace(0, name.size(), subject);
+        add_axis(Of::leaf, name, leaf, limits_.leaf_mm, "mm", subject);
         const AxisErrors& errors = pass_.errors[errors_.worst_leaf()];
         if (errors.missed_travel < std::max(least_stuck_mm, std::abs(errors.largest) / 10)) return;
-        sentence = fmt::format("{} of {} was stuck at {:.1f} mm, and up to {:.1f} mm from its planned place.", subject,
-                               place_, errors.still_at, std::abs(errors.largest));
+        checks_.back().sentence =
+            fmt::format("{} of {} was stuck at {:.1f} mm, and up to {:.1f} mm from its planned place.", subject, place_,
+                        errors.still_at, std::abs(errors.largest));
     }
 
-    void add_axis(Of of, const std::string& name, const AxisFigures& figures, const Limits& limits, const char* unit) {
+    /// `subject` stands for the name in the sentence.
+    void add_axis(Of of, const std::string& name, const AxisFigures& figures, const Limits& limits, const char* unit,
+                  const std::optional<std::string>& subject = {}) {
         const std::string suffix = unit == std::string_view("mm") ? " mm" : unit;
         add(of, delivery_check(fmt::format("{} of {}", name, place_), figures.rms, limits, unit, Bound::at_most),
-            fmt::format("{} of {} was off its plan by {:+.1f}{} on average, and by up to {:.1f}{}.", name, place_,
-                        figures.mean, suffix, std::abs(figures.largest), suffix));
+            fmt::format("{} of {} was off its plan by {:+.1f}{} on average, and by up to {:.1f}{}.",
+                        subject.value_or(name), place_, figures.mean, suffix, std::abs(figures.largest), suffix));
     }
 
     void add_wedge() {
@@ -139,10 +142,10 @@ private:
 
     const BeamPass& pass_;
     const PlannedPath& path_;
+    const BeamErrors& errors_;
     LogFormat format_;
     const std::string& place_;
     const QaLimits& limits_;
-    BeamErrors errors_{path_, pass_.errors};
     std::vector<PassCheck> checks_;
 };
 
@@ -153,9 +156,9 @@ VerdictCheck delivery_check(std::string name, double value, const Limits& limits
     return {VerdictCheck::Kind::delivery, std::move(name), value, limits.tolerance, limits.action, 0, bound, unit};
 }
 
-std::vector<PassCheck> checks_of_pass(const BeamPass& pass, const PlannedPath& path, LogFormat format,
-                                      const std::string& place, const QaLimits& limits) {
-    return PassJudge(pass, path, format, place, limits).checks();
+std::vector<PassCheck> checks_of_pass(const BeamPass& pass, const PlannedPath& path, const BeamErrors& errors,
+                                      LogFormat format, const std::string& place, const QaLimits& limits) {
+    return PassJudge(pass, path, errors, format, place, limits).checks();
 }
 
 }  // namespace bitdose::clinic

@@ -41,7 +41,10 @@ Json beam_delivery_json(const BeamDelivery& beam) {
     json["dose_percent"] = beam.dose_percent ? percent_json(*beam.dose_percent) : Json();
     json["leaf_rms_mm"] = beam.leaf_rms_mm;
     json["fractions"] = Json::array();
-    for (const GivenBeam& fraction : beam.fractions) json["fractions"].push_back(given_json(fraction));
+    for (const GivenBeam& fraction : beam.fractions) {
+        json["fractions"].push_back(given_json(fraction));
+        json["fractions"].back()["fraction"] = fraction.fraction;
+    }
     return json;
 }
 

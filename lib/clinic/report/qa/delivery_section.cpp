@@ -110,13 +110,12 @@ Blocks leaf_error_figures(const DeliveryFindings& delivery) {
 Blocks fractions_table(const DeliveryFindings& delivery) {
     std::vector<TableCells> rows;
     for (const BeamDelivery& beam : delivery.beams) {
-        std::size_t fraction = 0;
         for (const GivenBeam& given : beam.fractions) {
             std::vector<std::size_t> logs = given.logs;
             for (std::size_t& log : logs) ++log;
             const MachineErrors& errors = given.errors;
             const TableCells counts = monitor_unit_cells(given);
-            rows.push_back({std::to_string(beam.number), std::to_string(++fraction),
+            rows.push_back({std::to_string(beam.number), std::to_string(given.fraction),
                             fmt::format("{}", fmt::join(logs, ", ")), counts[1], counts[2], rms_cell(errors.worst_leaf),
                             offset_cell(errors.banks_mm[0]), offset_cell(errors.banks_mm[1]),
                             rms_cell(errors.worst_jaw), rms_cell(errors.gantry)});
