@@ -194,7 +194,9 @@ def recorded_beam(logged: LoggedBeam) -> Dataset:
     )
 
 
-def treatment_record(plan: Dataset, beams: Sequence[LoggedBeam], date: str = "20250131", time: str = "140509") -> Dataset:
+def treatment_record(
+    plan: Dataset, beams: Sequence[LoggedBeam], date: str = "20250131", time: str = "140509"
+) -> Dataset:
     return item(
         SOPClassUID="1.2.840.10008.5.1.4.1.1.481.4",
         SOPInstanceUID=uid_of(f"record {date} {time}"),

@@ -29,38 +29,47 @@ constexpr std::size_t leaves = 14;  // for each: expected, actual, and its contr
 
 using DynalogRow = std::vector<double>;
 
-/// Takes it off the text.
-std::string_view next_piece(std::string_view& text, char end) {
-    const std::string_view piece = text.substr(0, text.find(end));
-    text.remove_prefix(std::min(text.size(), piece.size() + 1));
-    return trimmed(piece);
-}
-
 std::optional<std::int32_t> dynalog_number(std::string_view text) {
+    text = trimmed(text);
     std::int32_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-struct DynalogBank {
+struct DynalogHeader {
+    std::string_view version;
     std::string_view patient;  ///< the last name, the first name and the ID
     std::string_view plan;     ///< its UID and the beam's number, or else the name of a file
+    std::string_view tolerance;
+    std::string_view leaf_count;
+    std::string_view scale;
+};
+
+DynalogHeader take_dynalog_header(std::string_view& text) {
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    const auto line = [&] { return trimmed(take_until(text, "\n")); };
+    return {.version = line(),
+            .patient = line(),
+            .plan = line(),
+            .tolerance = line(),
+            .leaf_count = line(),
+            .scale = line()};
+}
+
+struct DynalogBank {
+    DynalogHeader header;
     std::size_t leaf_count = 0;
     std::vector<DynalogRow> rows;
 
     explicit DynalogBank(std::string_view text) {
         if (!is_dynalog(text)) refuse("is not a Dynalog");
-        if (const std::string_view version = next_piece(text, '\n'); version != "B")
-            refuse("is a Dynalog of version {}; version B is read", version);
-        patient = next_piece(text, '\n');
-        plan = next_piece(text, '\n');
-        next_piece(text, '\n');
-        const std::int32_t count = dynalog_number(next_piece(text, '\n')).value_or(0);
+        header = take_dynalog_header(text);
+        if (header.version != "B") refuse("is a Dynalog of version {}; version B is read", header.version);
+        const std::int32_t count = dynalog_number(header.leaf_count).value_or(0);
         if (count < 1 || count > 256) refuse("is damaged: it has {} leaves", count);
         leaf_count = static_cast<std::size_t>(count);
-        next_piece(text, '\n');
         for (std::size_t line = dynalog_header_lines + 1; !text.empty(); ++line) {
-            if (const std::string_view row = next_piece(text, '\n'); !row.empty()) add_row(row, line);
+            if (const std::string_view row = trimmed(take_until(text, "\n")); !row.empty()) add_row(row, line);
         }
     }
 
@@ -68,7 +77,7 @@ struct DynalogBank {
         const std::size_t count = dynalog_column::leaves + 4 * leaf_count;
         DynalogRow& row = rows.emplace_back();
         while (!text.empty() && row.size() <= count) {
-            const std::optional<std::int32_t> number = dynalog_number(next_piece(text, ','));
+            const std::optional<std::int32_t> number = dynalog_number(take_until(text, ","));
             if (!number) refuse("is damaged: line {} holds what is no whole number", line);
             row.push_back(*number);
         }
@@ -102,7 +111,8 @@ void check_banks_are_of_one_beam(const DynalogBank& a, const DynalogBank& b) {
     };
     if (a.rows.size() != b.rows.size())
         refuse("has {} rows, and bank B's file {}: one is cut short, or of another beam", a.rows.size(), b.rows.size());
-    if (a.plan != b.plan || a.leaf_count != b.leaf_count || !std::ranges::equal(a.rows, b.rows, is_same_moment))
+    if (a.header.plan != b.header.plan || a.leaf_count != b.leaf_count ||
+        !std::ranges::equal(a.rows, b.rows, is_same_moment))
         refuse("is of another delivery than bank B's file");
 }
 
@@ -145,19 +155,14 @@ LoggedRun dynalog_run(const DynalogBank& a, const DynalogBank& b) {
 }  // namespace
 
 bool is_dynalog(std::string_view start) {
-    if (start.starts_with("\xEF\xBB\xBF")) start.remove_prefix(3);
-    const std::string_view version = next_piece(start, '\n');
-    for (std::size_t line = 1; line < dynalog_header_lines; ++line) {
-        if (!dynalog_number(next_piece(start, '\n')) && line >= 3) return false;
-    }
-    return version.size() == 1 && version[0] >= 'A' && version[0] <= 'Z';
+    const DynalogHeader header = take_dynalog_header(start);
+    return header.version.size() == 1 && header.version[0] >= 'A' && header.version[0] <= 'Z' &&
+           dynalog_number(header.tolerance) && dynalog_number(header.leaf_count) && dynalog_number(header.scale);
 }
 
 std::string dynalog_plan_uid(std::string_view start) {
-    next_piece(start, '\n');
-    next_piece(start, '\n');
-    std::string_view line = next_piece(start, '\n');
-    const std::string_view uid = next_piece(line, ',');
+    std::string_view plan = take_dynalog_header(start).plan;
+    const std::string_view uid = trimmed(take_until(plan, ","));
     const bool is_uid =
         std::ranges::count(uid, '.') >= 2 && uid.find_first_not_of("0123456789.") == std::string_view::npos;
     return is_uid ? std::string(uid) : "";
@@ -178,9 +183,10 @@ DeliveryLog read_dynalog(std::string_view bank_a, std::string_view bank_b) {
     const double late_a = a.lateness().value_or(b.lateness().value_or(0));
     log.late_samples = std::clamp(std::min(late_a, b.lateness().value_or(late_a)), 0.0, 1.5);
     log.plan_uid = dynalog_plan_uid(bank_a);
-    if (!log.plan_uid.empty())
-        log.runs.front().beam_number = dynalog_number(trimmed(a.plan.substr(a.plan.find(',') + 1)));
-    if (std::ranges::count(a.patient, ',') >= 2) log.patient_id = trimmed(a.patient.substr(a.patient.rfind(',') + 1));
+    const std::string_view plan = a.header.plan;
+    if (!log.plan_uid.empty()) log.runs.front().beam_number = dynalog_number(plan.substr(plan.find(',') + 1));
+    const std::string_view patient = a.header.patient;
+    if (std::ranges::count(patient, ',') >= 2) log.patient_id = trimmed(patient.substr(patient.rfind(',') + 1));
     finish_runs(log);
     return log;
 }

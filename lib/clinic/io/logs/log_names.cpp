@@ -1,19 +1,18 @@
 #include "clinic/io/logs/log_names.hpp"
 
-#include <algorithm>
-
 #include "clinic/base/failure.hpp"
+#include "clinic/base/text.hpp"
 
 namespace bitdose::clinic {
 
 std::optional<LogTime> time_in_name(std::string_view name, LogFormat format) {
     constexpr std::string_view digits = "0123456789";
     std::optional<LogTime> time;
-    for (std::size_t at = 0; (at = name.find_first_of(digits, at)) != std::string_view::npos;) {
-        const std::size_t end = std::min(name.find_first_not_of(digits, at), name.size());
-        const std::optional<LogTime> found = end - at == 14 ? log_time_of(name.substr(at)) : std::nullopt;
+    while (name.find_first_of(digits) != std::string_view::npos) {
+        name.remove_prefix(name.find_first_of(digits));
+        const std::string_view run = take_while(name, digits);
+        const std::optional<LogTime> found = run.size() == 14 ? log_time_of(run) : std::nullopt;
         if (found && (!time || format != LogFormat::dynalog)) time = found;
-        at = end;
     }
     return time;
 }

@@ -188,7 +188,7 @@ std::string stated_in(std::string_view text, std::string_view key) {
     const std::size_t at = text.find(key);
     if (at == std::string_view::npos) return {};
     text.remove_prefix(at + key.size());
-    text = trimmed(text.substr(0, text.find_first_of(std::string_view("\r\n\0", 3))));
+    text = trimmed(take_until(text, std::string_view("\r\n\0", 3)));
     return text.starts_with(':') ? decoded_text(std::string(trimmed(text.substr(1)))) : "";
 }
 

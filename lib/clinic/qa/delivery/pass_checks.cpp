@@ -39,7 +39,7 @@ private:
         const double excess_mu = pass_.given_mu - planned_mu;
         const double missed_mu = pass_.skipped_mu + planned_mu - pass_.to_mu;
         const bool has_gap = missed_mu > std::abs(excess_mu) + rounding_mu;
-        const std::string beam = upper_case(place_.substr(0, 1)) + place_.substr(1);
+        const std::string beam = capitalised(place_);
         const double percent = 100 * pass_.given_mu / planned_mu;
         const std::string counts = fmt::format("{:.1f} of {:.1f} MU", pass_.given_mu, planned_mu);
         const std::string amount = pass_.has_monitor_units
