@@ -42,6 +42,7 @@ nav:
           - reference/python-pyradplan.md
       - C reference: [] # packaging/manual/c_reference.py adds a page for each header
   - Methods and evidence:
+      - methods/index.md
       - Methods:
           - methods/transport.md
           - methods/data.md
@@ -56,7 +57,13 @@ nav:
           - methods/performance.md
           - methods/reproducibility.md
   - Contributor:
+      - Contributing: repository/CONTRIBUTING.md
       - architecture.md
+      - contributor/extending.md
+      - contributor/testing.md
+      - contributor/physics-version.md
+      - contributor/scheduler.md
+      - contributor/devices.md
 
 not_in_nav: /repository/
 

@@ -1,4 +1,4 @@
-// A job that a device has no room for. docs/architecture.md gives the design, under "Sub-volumes".
+// A job that a device has no room for. docs/contributor/devices.md gives the design, under "Sub-volumes".
 #pragma once
 
 #include "devices/opencl/transport_loop.hpp"
