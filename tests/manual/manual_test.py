@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from pages import BITDOSE, ROOT, blocks_of, run_shell
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def help_of(*command):
@@ -45,3 +45,8 @@ def test_links_lead_to_files_and_headings(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors_of(target), f"{path}#{anchor}"
+
+
+def test_the_citation_names_this_release():
+    release = re.search(r"project\(bitdose VERSION (\S+)", (ROOT / "CMakeLists.txt").read_text())[1]
+    assert f"\nversion: {release}\n" in (ROOT / "CITATION.cff").read_text()
