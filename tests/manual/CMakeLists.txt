@@ -1,5 +1,5 @@
 set(environment BITDOSE=${PROJECT_BINARY_DIR}/bin/bitdose MKDOCS=${PROJECT_BINARY_DIR}/manual-tools/bin/mkdocs
-  LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/api:${PROJECT_BINARY_DIR}/lib/clinic)
+  LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/lib/api:${PROJECT_BINARY_DIR}/lib/clinic PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/support)
 
 file(GLOB suites CONFIGURE_DEPENDS *_test.py)
 foreach(suite IN LISTS suites)

@@ -4,12 +4,12 @@ import html
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from chromium import needs_chromium, open_chromium
 from pages import ROOT, run_in
 
 sys.path.insert(0, str(ROOT / "bindings/generator"))
@@ -89,18 +89,11 @@ def test_a_broken_link_or_a_page_outside_the_navigation_fails_the_build(tmp_path
     assert all(name in done.stderr for name in ("absent.md", "absent.c", "#absent", "unlisted.md"))
 
 
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="chromium-driver is not installed")
+@needs_chromium
 def test_the_search_works_from_a_folder_and_nothing_comes_from_the_network(site):
-    from selenium import webdriver
     from selenium.webdriver.support.wait import WebDriverWait
 
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1400,900"):
-        options.add_argument(flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"performance": "ALL"})
-    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
-    with webdriver.Chrome(service=service, options=options) as browser:
+    with open_chromium("--window-size=1400,900") as browser:
         browser.get(f"{(site / 'index.html').as_uri()}?q=bitdose_merge_add")
         found = "a.md-search-result__link[href*='reference/c/result.h.html'][href$='#bitdose_merge_add']"
         link = WebDriverWait(browser, 200).until(lambda _: browser.find_element("css selector", found))

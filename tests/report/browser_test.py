@@ -8,9 +8,9 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
+from chromium import needs_chromium, open_chromium
 
-webdriver = pytest.importorskip("selenium.webdriver")
-pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="chromium-driver is not installed")
+pytestmark = needs_chromium
 
 NAMES = ["water", "passing", "crowded", "commissioning"]
 IMAGE_COUNTS = [1 + 1 + 3, 3 + 1 + 2 * 7 + 1, 40 + 1 + 2 * 7 + 8, 4]
@@ -42,13 +42,7 @@ Promise.all([...document.images].map(decodes)).then((decoded) => arguments[0]({
 
 @pytest.fixture(scope="module")
 def browser():
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--hide-scrollbars"):
-        options.add_argument(flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND")
-    options.set_capability("goog:loggingPrefs", {"performance": "ALL", "browser": "ALL"})
-    service = webdriver.chrome.service.Service(shutil.which("chromedriver"))
-    with webdriver.Chrome(service=service, options=options) as it:
+    with open_chromium("--hide-scrollbars") as it:
         it.execute_cdp_cmd("Emulation.setEmulatedMedia", {"media": "print"})
         metrics = {"width": A4_PRINTED_WIDTH, "height": 900, "deviceScaleFactor": 1, "mobile": False}
         it.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)

@@ -2,14 +2,14 @@
 
 import json
 import os
-import shutil
 
 import pytest
+from chromium import needs_chromium, open_chromium
 from exports import Export, two_fields
 from running import ADMINISTRATOR, until
 
 webdriver = pytest.importorskip("selenium.webdriver")
-pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="chromium-driver is not installed")
+pytestmark = needs_chromium
 
 MARKUP = "<b>bold</b><script>alert(1)</script>"
 
@@ -44,14 +44,7 @@ class Page:
 
 @pytest.fixture
 def browser():
-    options = webdriver.ChromeOptions()
-    for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--window-size=1400,1100"):
-        options.add_argument(flag)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-    options.set_capability("goog:loggingPrefs", {"performance": "ALL", "browser": "ALL"})
-    with webdriver.Chrome(
-        service=webdriver.chrome.service.Service(shutil.which("chromedriver")), options=options
-    ) as it:
+    with open_chromium("--window-size=1400,1100") as it:
         yield it
 
 
