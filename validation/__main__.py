@@ -14,7 +14,8 @@ from functools import partial
 from pathlib import Path
 
 from validation import fano, hanson, limit, lockwood, references, refinement, uncertainty
-from validation.grids import ROOT
+from validation.grids import SHARED
+from validation.program import split_flags
 from validation.report import Report, publish
 from validation.runner import Runner
 
@@ -43,7 +44,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--only", nargs="+", choices=[*COMPUTED, *MEASURED], metavar="STUDY", help="%(choices)s")
     parser.add_argument("--scale", type=float, default=1, help="a factor on all histories")
     parser.add_argument("--workers", type=int, default=os.cpu_count(), help="the most one-core runs at a time")
-    parser.add_argument("--measured", type=Path, default=ROOT.parent / "shared/physics/measured", metavar="FOLDER")
+    parser.add_argument("--measured", type=Path, default=SHARED / "physics/measured", metavar="FOLDER")
     return parser.parse_args(arguments)
 
 
@@ -89,13 +90,13 @@ def validate(options: argparse.Namespace, flags: list[str], folder: Path) -> lis
 
 
 def main(arguments: list[str]) -> int:
-    split = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parse(arguments[:split])
+    own, flags = split_flags(arguments)
+    options = parse(own)
     if options.publish:
         publish(options.publish)
         return 0
     with tempfile.TemporaryDirectory() as scratch:
-        failed = validate(options, arguments[split + 1 :], options.out or Path(scratch))
+        failed = validate(options, flags, options.out or Path(scratch))
         if not (options.out or options.quick) and any(Path(scratch).iterdir()):
             publish(Path(scratch))
     print(f"\n{len(failed)} failed", *failed, sep="\n")

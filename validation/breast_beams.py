@@ -11,8 +11,8 @@ import pydicom
 from numpy.typing import NDArray
 from scipy import ndimage
 
+from validation.dicom_files import dose_gy
 from validation.grids import Array
-from validation.verdict import dose_gy
 
 Mask = NDArray[np.bool_]
 

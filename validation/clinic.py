@@ -18,7 +18,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from validation.grids import ROOT, Json
+from validation.grids import SHARED, Json
+from validation.program import split_flags
 
 MOST_HIGH_DOSE_PERCENT = 5  # of a generic model from the planning system
 BAD_INPUT = 2
@@ -81,8 +82,6 @@ def unpack(source: Path, folder: Path) -> None:
 def generic_machine_for(plan_name: str) -> str:
     if "hd120" in plan_name:
         return "varian-hd120"
-    if "40pair" in plan_name:
-        return "elekta-mlci"
     if "40pair" in plan_name:
         return "elekta-mlci"
     return "elekta-agility" if plan_name.startswith(("monaco", "pinnacle")) else "varian-millennium"
@@ -191,7 +190,7 @@ def parse_steps(arguments: list[str]) -> argparse.Namespace:
     steps = parser.add_subparsers(dest="step", required=True)
     prepare = steps.add_parser("prepare")
     prepare.add_argument("folder", type=Path, help="a new one")
-    prepare.add_argument("--files", type=Path, default=ROOT.parent / "shared/files", metavar="FOLDER")
+    prepare.add_argument("--files", type=Path, default=SHARED / "files", metavar="FOLDER")
     prepare.add_argument("--case", type=Path, metavar="FOLDER", help="with RP.dcm, RS.dcm and RD.dcm; else the breast")
     run = steps.add_parser("run")
     run.add_argument("folder", type=Path, help="from prepare")
@@ -203,10 +202,10 @@ def parse_steps(arguments: list[str]) -> argparse.Namespace:
 
 
 def main(arguments: list[str]) -> int:
-    own_count = arguments.index("--") if "--" in arguments else len(arguments)
-    options = parse_steps(arguments[:own_count])
+    own, flags = split_flags(arguments)
+    options = parse_steps(own)
     if options.step == "run":
-        return 0 if run_studies(options, arguments[own_count + 1 :]) else 1
+        return 0 if run_studies(options, flags) else 1
     from validation.clinic_cases import prepare
 
     prepare(options.folder, options.case or options.files / "case-breast-imrt", options.files)

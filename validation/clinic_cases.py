@@ -1,28 +1,18 @@
 """Lays out the input of validation.clinic in a folder. This step alone needs pydicom."""
 
 import copy
-import io
-import lzma
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-import pydicom
 from pydicom.dataset import Dataset
+from rt_plans import ERRORS, plant_error
 
-from validation.grids import ROOT
+from validation.dicom_files import read_dicom
 
-sys.path.append(str(ROOT / "examples/qa"))
-from rt_plans import ERRORS, plant_error  # noqa: E402
-
-
-def read_dicom(path: Path) -> Dataset:
-    data = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
-    dataset = pydicom.dcmread(io.BytesIO(data), force=True)
-    dataset.filename = str(path)  # a stream cannot be copied
-    return dataset
+VMAT_PLAN = "plans/eclipse-millennium-vmat.dcm.xz"  # four arcs of another patient
+VMAT_ISOCENTRE_MM = [105.0, -300.0, -10.0]  # for that plan on the breast case's CT
 
 
 def set_energy(beams: list[Dataset], energy_mv: Callable[[float], float]) -> None:
@@ -73,4 +63,4 @@ def prepare(out: Path, case: Path, files: Path) -> None:
     plan = read_dicom(next(case.glob("RP.dcm*")))
     write_planted_errors(plan, out / "errors")
     centre_mm = target_centre_mm(read_dicom(next(case.glob("RS.dcm*"))))
-    moved_onto(read_dicom(files / "plans/eclipse-millennium-vmat.dcm.xz"), plan, centre_mm).save_as(out / "vmat.dcm")
+    moved_onto(read_dicom(files / VMAT_PLAN), plan, centre_mm).save_as(out / "vmat.dcm")

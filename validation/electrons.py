@@ -26,6 +26,7 @@ from validation.electron_tables import (
     read_factors,
 )
 from validation.electron_tank import AxisDose, ElectronTank
+from validation.markdown import table_row
 
 PARTS = ["truebeam", "agility", "depth-doses", "penumbrae"]
 
@@ -120,7 +121,7 @@ def print_penumbrae(data: Path, tank: ElectronTank, machine: clinic.Machine) -> 
     print("| MeV | SSD, mm | Measured penumbra, mm | Computed |\n|-|-|-|-|")
     for field in sorted(measured_mm):
         cells = [f"{field.energy_mev:g}", f"{field.ssd_mm:g}", f"{np.mean(measured_mm[field]):.1f}"]
-        print("| " + " | ".join(cells) + f" | {tank.penumbra_mm(machine, field, 10):.1f} |", flush=True)
+        print(table_row([*cells, f"{tank.penumbra_mm(machine, field, 10):.1f}"]), flush=True)
 
 
 def print_factors(groups: dict[str, list[Miss]]) -> bool:
@@ -134,7 +135,7 @@ def print_factors(groups: dict[str, list[Miss]]) -> bool:
         cells = [name, str(len(misses)), f"{np.mean(np.abs(percents) <= 2):.1%}", f"{within:.1%}" * has_limit]
         rms = np.sqrt(np.mean(percents**2))
         cells += [f"{percents.mean():+.2f}%", f"{rms:.2f}%", f"{max(percents, key=abs):+.1f}%"]
-        print("| " + " | ".join(cells) + " |", flush=True)
+        print(table_row(cells), flush=True)
     return passes
 
 

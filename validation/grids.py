@@ -12,6 +12,7 @@ Edges = list[Array]  # along x, y and z, in millimetres
 Json = dict[str, Any]
 
 ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"  # where published data that the project may not ship are sought by default
 JOULES_PER_MEV = 1.602176634e-13
 
 

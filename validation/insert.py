@@ -13,6 +13,7 @@ from bitdose import clinic
 from validation.electron_tables import Field
 from validation.electron_tank import ElectronTank, column_mm
 from validation.grids import Array, Json
+from validation.markdown import table_head, table_row
 
 CERROBEND = {"density_g_cm3": 9.4, "mass_fractions": {"Bi": 0.5, "Pb": 0.267, "Sn": 0.133, "Cd": 0.1}}
 TOP_MM, BOTTOM_MM = 934, 950  # from the target
@@ -74,10 +75,10 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     tank, whole = ElectronTank(options.devices, options.histories), clinic.Machine(options.machine).to_dict()
     print("In brackets, without the insert's emitters.\n")
-    print("| MeV | Side, mm | SSD, mm | " + " | ".join(COLUMNS) + " |\n" + "|-" * 7 + "|")
+    print(table_head(["MeV", "Side, mm", "SSD, mm", *COLUMNS]))
     for ssd_mm, energy_mev, side_mm in itertools.product((1000, 1100), (6, 12, 20), (30, 60, 100)):
         cells = compare(tank, whole, Field(energy_mev, APPLICATOR_MM, (side_mm, side_mm), False, ssd_mm))
-        print(f"| {energy_mev} | {side_mm} | {ssd_mm} | " + " | ".join(cells) + " |", flush=True)
+        print(table_row([str(energy_mev), str(side_mm), str(ssd_mm), *cells]), flush=True)
 
 
 if __name__ == "__main__":

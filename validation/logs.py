@@ -16,11 +16,22 @@ from typing import Any
 
 import numpy as np
 import pydicom
+from dicom_objects import save
+from made_up_logs import logged_beams, trajectory_log
+from rt_plans import MILLENNIUM, beam_of, control_point, plan_of
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "examples/qa"))
-from dicom_objects import save  # noqa: E402
-from made_up_logs import logged_beams, trajectory_log  # noqa: E402
-from rt_plans import MILLENNIUM, beam_of, control_point, plan_of  # noqa: E402
+from validation.trajectory_log import (
+    COLLIMATOR,
+    COUCH,
+    GANTRY,
+    LEAVES,
+    MONITOR_UNITS,
+    X1,
+    X2,
+    Y1,
+    Y2,
+    read_trajectory_log,
+)
 
 HD120 = {"MLCX": [*range(-110, -40, 5), *np.arange(-40, 40, 2.5).tolist(), *range(40, 111, 5)]}
 AGILITY = {"MLCX": list(range(-200, 201, 5))}
@@ -30,20 +41,17 @@ Aims = Any
 """A row for each sample of one beam: MU, gantry, collimator, couch, X1, X2, Y1, Y2, and the leaves as in a plan."""
 
 
-def trajectory_aims(log: bytes) -> tuple[list[Aims], dict[str, Any]]:
-    count = struct.unpack_from("<i", log, 40)[0]
-    axes, sizes = np.frombuffer(log, "<i4", 2 * count, 44).reshape(2, -1)
-    _, subbeams, _, samples, model = struct.unpack_from("<5i", log, 44 + 8 * count)
-    size = 80 if log[16:17] < b"3" else 560
-    values = np.frombuffer(log, "<f4", 2 * samples * sizes.sum(), 1024 + subbeams * size).reshape(samples, -1)
-    aims = dict(zip(axes, np.split(values[:, ::2].astype(float), np.cumsum(sizes)[:-1], axis=1), strict=True))
-    sides = [-10 * aims[4], 10 * aims[5], -10 * aims[2], 10 * aims[3], -10 * aims[50][:, 62:], 10 * aims[50][:, 2:62]]
-    rows = np.hstack([aims[40], *(180 - aims[axis] for axis in (1, 0, 9)), *sides])
-    ends = np.cumsum([struct.unpack_from("<f", log, 1028 + i * size)[0] for i in range(subbeams)])
+def trajectory_aims(data: bytes) -> tuple[list[Aims], dict[str, Any]]:
+    log = read_trajectory_log(data)
+    aims = log.expected
+    sides_cm = [-aims[X1], aims[X2], -aims[Y1], aims[Y2], -aims[LEAVES][:, 62:], aims[LEAVES][:, 2:62]]
+    angles_deg = [180 - aims[axis] for axis in (GANTRY, COLLIMATOR, COUCH)]
+    rows = np.hstack([aims[MONITOR_UNITS], *angles_deg, *(10 * side_cm for side_cm in sides_cm)])
+    ends = np.cumsum(log.beams_mu)
     moving = np.diff(rows[:, 0], prepend=0, append=ends[-1]) > 0
     rows = rows[moving[:-1] | moving[1:]]
     beams = np.split(rows, np.searchsorted(rows[:, 0], ends[:-1]) + 1)
-    return beams, HD120 if model == 3 else MILLENNIUM
+    return beams, HD120 if log.has_hd120 else MILLENNIUM
 
 
 def dynalog_aims(bank_a: Path) -> tuple[list[Aims], dict[str, Any]]:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,32 @@ HALF_STRIP_MM = 4  # scans are means over this much on either side
 DEPTH_FACES_MM = np.array([*range(10), *range(10, 22, 2), *range(22, 342, 4), 360, 390, 450], float)
 
 
+class Curve(NamedTuple):
+    kind: str
+    depth_mm: float
+    positions_mm: Array
+    doses: Array
+
+
 def _mirrored(values: Array) -> Array:
     return np.concatenate([values[::-1], values])
+
+
+def tank_job(plan: Path, machine: Path, even_mm: Array, margins_mm: list[float], histories: float) -> Json:
+    """Across the beam, the voxels' faces are `even_mm` from the axis, and then `margins_mm` beyond the last."""
+    half_mm = np.concatenate([even_mm, even_mm[-1] + margins_mm])
+    across_mm = [*-half_mm[:0:-1], *half_mm]
+    phantom = {"edges_mm": {"x": across_mm, "y": DEPTH_FACES_MM.tolist(), "z": across_mm}, "material": "water"}
+    source = {"plan": str(plan), "machine": str(machine)}
+    return {"phantom": phantom, "source": source, "histories": histories, "seed": 11}
+
+
+def write_scan(folder: Path, side_mm: int, curve: Curve) -> Json:
+    """Gives its item of a CLINIC.json, without a detector."""
+    name = f"{side_mm}-{curve.kind}-{curve.depth_mm:g}.csv"
+    np.savetxt(folder / name, np.column_stack([curve.positions_mm, 100 * curve.doses / curve.doses.max()]), "%.4f", ",")
+    scan = {"file": name, "kind": curve.kind, "field_mm": side_mm, "ssd_mm": SSD_MM, "length_unit": "mm"}
+    return scan if curve.kind == "depth_dose" else scan | {"depth_mm": curve.depth_mm}
 
 
 class TankRun:
@@ -50,20 +75,23 @@ class TankRun:
         near = abs(offsets_mm) < 50
         return float(np.exp(np.polyfit(offsets_mm[near], np.log(self.depth_dose_gy(half_strip_mm)[near]), 2)[-1]))
 
-    def profiles(self, depth_mm: float, has_diagonal: bool) -> Iterator[tuple[str, float, Array, Array]]:
-        """Each one's kind, depth, positions and doses."""
+    def depth_dose(self, half_strip_mm: float = HALF_STRIP_MM) -> Curve:
+        even = self.depths_mm < 340
+        return Curve("depth_dose", 0, self.depths_mm[even], self.depth_dose_gy(half_strip_mm)[even])
+
+    def profiles(self, depth_mm: float, has_diagonal: bool, half_strip_mm: float = HALF_STRIP_MM) -> Iterator[Curve]:
         layer = int(abs(self.depths_mm - depth_mm).argmin())
         even = int(np.isclose(np.gradient(self.across_mm), self.voxel_mm).sum())
         plane = self.dose_gy[layer, :even, :even]
-        count = round(HALF_STRIP_MM / self.voxel_mm)
+        count = round(half_strip_mm / self.voxel_mm)
         positions_mm = np.concatenate([-self.across_mm[:even][::-1], self.across_mm[:even]])
         depth_mm = float(self.depths_mm[layer])
-        yield "crossplane", depth_mm, positions_mm, _mirrored(plane[:count].mean(axis=0))
-        yield "inplane", depth_mm, positions_mm, _mirrored(plane[:, :count].mean(axis=1))
+        yield Curve("crossplane", depth_mm, positions_mm, _mirrored(plane[:count].mean(axis=0)))
+        yield Curve("inplane", depth_mm, positions_mm, _mirrored(plane[:, :count].mean(axis=1)))
         if has_diagonal:
             across = np.pad(plane, 1, mode="edge")
             diagonal = (np.diag(plane) + np.diag(across[2:, :-2]) + np.diag(across[:-2, 2:])) / 3
-            yield "diagonal", depth_mm, positions_mm * np.sqrt(2), _mirrored(diagonal)
+            yield Curve("diagonal", depth_mm, positions_mm * np.sqrt(2), _mirrored(diagonal))
 
 
 class MadeUpTank:
@@ -106,11 +134,7 @@ class MadeUpTank:
         plan = self._folder / f"{name}.dcm"
         write_plan(plan, [beam])
         even_mm = np.arange(0, beam.field_mm[0] / 2 * 1.2 + 50, voxel_mm)
-        half_mm = np.concatenate([even_mm, even_mm[-1] + [10, 30, 60, 120]])
-        across_mm = [*-half_mm[:0:-1], *half_mm]
-        phantom = {"edges_mm": {"x": across_mm, "y": DEPTH_FACES_MM.tolist(), "z": across_mm}, "material": "water"}
-        source = {"plan": str(plan), "machine": str(self._machine)}
-        return self._runner.start({"phantom": phantom, "source": source, "histories": histories, "seed": 11})
+        return self._runner.start(tank_job(plan, self._machine, even_mm, [10, 30, 60, 120], histories))
 
     def _start_open_field(self, side_mm: int) -> Future[Run]:
         beam = Beam((side_mm, side_mm), 1000 - SSD_MM)
@@ -123,17 +147,9 @@ class MadeUpTank:
         return self._start(f"gap-{gap_mm}", beam, 5, LEAF_HISTORIES)
 
     def _write_scans(self, run: TankRun, side_mm: int) -> list[Json]:
-        even = run.depths_mm < 340
-        curves = [("depth_dose", 0.0, run.depths_mm[even], run.depth_dose_gy()[even])]
-        for wanted_mm in PROFILE_DEPTHS_MM:
-            curves += run.profiles(wanted_mm, has_diagonal=side_mm == max(SCAN_HISTORIES))
-        scans = []
-        for kind, depth_mm, positions_mm, doses_gy in curves:
-            name = f"{side_mm}-{kind}-{depth_mm:g}.csv"
-            table = np.column_stack([positions_mm, 100 * doses_gy / doses_gy.max()])
-            np.savetxt(self._folder / name, table, "%.4f", ",")
-            # The disc that blurs an edge as much as a voxel does.
-            detector = {"detector_mm": run.voxel_mm * 4 / np.sqrt(12), "centre": False}
-            scan = {"file": name, "kind": kind, "field_mm": side_mm, "ssd_mm": SSD_MM, "length_unit": "mm"} | detector
-            scans.append(scan if kind == "depth_dose" else scan | {"depth_mm": depth_mm})
-        return scans
+        curves = [run.depth_dose()]
+        for depth_mm in PROFILE_DEPTHS_MM:
+            curves += run.profiles(depth_mm, has_diagonal=side_mm == max(SCAN_HISTORIES))
+        # The disc that blurs an edge as much as a voxel does.
+        detector = {"detector_mm": run.voxel_mm * 4 / np.sqrt(12), "centre": False}
+        return [write_scan(self._folder, side_mm, curve) | detector for curve in curves]

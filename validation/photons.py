@@ -7,7 +7,6 @@ docs/methods/measurements.md says where the data are from. A set whose files are
 import argparse
 import csv
 import json
-import subprocess
 import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from validation.grids import ROOT, Json, read_json
+from validation.program import call, split_flags
 
 CRITERIA = {"dose_percent": 1, "distance_mm": 1}
 ARTISTE_COLLIMATORS = {"isocentre_mm": 1000, "jaw_distances_mm": [345, 345], "largest_field_mm": [400, 400]}
@@ -34,10 +34,7 @@ class Commissioner:
         path, out = self.folder / f"{name}.clinic.json", self.folder / f"{name}.json"
         path.write_text(json.dumps({"version": 1, "name": name, "criteria": CRITERIA} | clinic, indent=1))
         out.unlink(missing_ok=True)
-        command = [str(self.program), "commission", str(path), "--out", str(out), *self.flags]
-        done = subprocess.run(command, stderr=subprocess.PIPE, text=True, check=False)
-        if done.returncode not in (0, 1):
-            sys.exit(done.stderr)
+        call(self.program, "commission", path, "--out", out, *self.flags)
         beam: Json = read_json(out.with_suffix(".report.json"))["beams"][0]
         return beam
 
@@ -165,16 +162,16 @@ def rows_of(name: str, data: Path, commissioner: Commissioner) -> str:
 
 
 def main(arguments: list[str]) -> None:
-    split = arguments.index("--") if "--" in arguments else len(arguments)
+    own, flags = split_flags(arguments)
     parser = argparse.ArgumentParser(prog="python3 -m validation.photons", description=__doc__)
     parser.add_argument("bitdose", type=Path, help="the program")
     parser.add_argument("--data", type=Path, required=True, metavar="FOLDER", help="of the published measurements")
     parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for the machine files and reports")
     parser.add_argument("--only", nargs="+", choices=SETS, default=list(SETS), metavar="SET", help="%(choices)s")
     parser.add_argument("--jobs", type=int, default=1, help="sets at once")
-    options = parser.parse_args(arguments[:split])
+    options = parser.parse_args(own)
     options.out.mkdir(parents=True, exist_ok=True)
-    commissioner = Commissioner(options.bitdose, options.out.resolve(), arguments[split + 1 :])
+    commissioner = Commissioner(options.bitdose, options.out.resolve(), flags)
     print("| Set | Points that pass | In the worst curve | Worst output factor |\n|-|-|-|-|")
     with ThreadPoolExecutor(options.jobs) as pool:
         for rows in pool.map(partial(rows_of, data=options.data.resolve(), commissioner=commissioner), options.only):

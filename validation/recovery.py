@@ -7,7 +7,6 @@ It is meant for a GPU: at a scale of 1 it runs about 8e10 histories. The status 
 
 import argparse
 import json
-import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ from validation.grids import Json, read_json
 from validation.known_machine import known_machine
 from validation.made_up_plans import Beam, modulated_arc, write_plan
 from validation.made_up_tank import MadeUpTank
+from validation.program import call
 from validation.runner import LARGE_RUNS_AT_ONCE, Runner
 
 TOLERANCE_PERCENT = 1.0
@@ -66,14 +66,14 @@ class Recovery:
 
     def measure_and_commission(self) -> None:
         generic = self._folder / "generic.json"
-        self._call("machine", "varian-millennium", "--out", generic)
+        call(self._program, "machine", "varian-millennium", "--out", generic)
         self._known.write_text(json.dumps(known_machine(read_json(generic))))
         tank = self._folder / "tank"
         tank.mkdir(exist_ok=True)
         runner = Runner(self._program, self._flags, self._scale, LARGE_RUNS_AT_ONCE)
         clinic = MadeUpTank(runner, self._known, tank).write_clinic_file()
         effort = max(COMMISSION_EFFORT * self._scale, 0.001)
-        self._call("commission", clinic, "--out", self._fitted, "--effort", effort, *self._flags)
+        call(self._program, "commission", clinic, "--out", self._fitted, "--effort", effort, *self._flags)
 
     def compare(self, trial: Trial) -> Json:
         """The starting model's dose is compared too, to show how far the fit had to go."""
@@ -85,21 +85,14 @@ class Recovery:
             "start": self._dose(trial, plan, "varian-millennium", 0.1),
         }
         flags = ("--gamma", "1%/1mm", "--json")
-        return {name: json.loads(self._call("compare", known, dose, *flags)) for name, dose in doses.items()}
+        return {name: json.loads(call(self._program, "compare", known, dose, *flags)) for name, dose in doses.items()}
 
     def _dose(self, trial: Trial, plan: Path, machine: str, share: float) -> Path:
         job = self._folder / f"{trial.name}.{Path(machine).stem}.json"
         job.write_text(json.dumps(trial.job(plan, machine, share * self._scale)))
         dose = job.with_suffix(".mha")
-        self._call("run", job, "--out", dose, *self._flags)
+        call(self._program, "run", job, "--out", dose, *self._flags)
         return dose
-
-    def _call(self, *arguments: object) -> str:
-        """A status of 1 is a verdict, and no error."""
-        ended = subprocess.run([self._program, *map(str, arguments)], capture_output=True, text=True, check=False)
-        if ended.returncode not in (0, 1):
-            raise RuntimeError(f"{arguments[0]} ended with status {ended.returncode}: {ended.stderr.strip()}")
-        return ended.stdout
 
 
 def is_recovered(trial: Trial, comparison: Json) -> bool:
@@ -110,7 +103,7 @@ def is_recovered(trial: Trial, comparison: Json) -> bool:
     return is_close and bool(comparison["pass_percent"] >= LEAST_PASS_PERCENT)
 
 
-def table_row(trial: Trial, model: str, comparison: Json) -> str:
+def trial_row(trial: Trial, model: str, comparison: Json) -> str:
     found = comparison["differences"]
     return (
         f"| {trial.name} | {model} | {found['high_dose_percent']:+.2f} | {found['rms_percent']:.2f} "
@@ -138,7 +131,7 @@ def main() -> int:
     print("| Plan | Model | High dose, % | Rms, % | Largest, % | 1%/1 mm, % | Recovered |\n|-|-|-|-|-|-|-|")
     for trial, models in found:
         for model, comparison in models.items():
-            print(table_row(trial, model, comparison))
+            print(trial_row(trial, model, comparison))
     return 0 if all(is_recovered(trial, models["fitted"]) for trial, models in found) else 1
 
 

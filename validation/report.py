@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from PIL import Image  # type: ignore[import-untyped, unused-ignore]
 
 from validation.grids import ROOT
+from validation.markdown import table_head, table_row
 
 PLOTS_IN_A_ROW = 2
 
@@ -28,7 +29,7 @@ class Report:
             self.failed.append(cells[0])
 
     def table(self) -> str:
-        return markdown_table(self.columns, self.rows)
+        return "\n".join([table_head(self.columns), *map(table_row, self.rows)])
 
     def save(self, name: str, folder: Path) -> None:
         (folder / "images").mkdir(parents=True, exist_ok=True)
@@ -37,10 +38,6 @@ class Report:
         links = [f"![{title}](images/{title}.png)" for title in self.plots]
         lines = [" ".join(links[at : at + PLOTS_IN_A_ROW]) for at in range(0, len(links), PLOTS_IN_A_ROW)]
         (folder / f"{name}.md").write_text("\n\n".join([self.table(), *lines]) + "\n")
-
-
-def markdown_table(columns: list[str], rows: list[list[str]]) -> str:
-    return "\n".join("| " + " | ".join(cells) + " |" for cells in [columns, ["-"] * len(columns), *rows])
 
 
 def save_small(figure: Figure, path: Path) -> None:

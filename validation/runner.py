@@ -1,7 +1,6 @@
 """Runs jobs through the command line, several at a time, and each only once."""
 
 import json
-import subprocess
 import tempfile
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from validation.grids import Array, Edges, Json, read_json, read_metaimage, rebin, volumes_mm3, voxel_edges
+from validation.program import call
 
 LARGE_RUNS_AT_ONCE = 3  # one computes while the others start or write
 FEWEST_HISTORIES = 1000
@@ -66,9 +66,6 @@ class Runner:
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             (folder / "job.json").write_text(json.dumps(job))
-            command = [str(self._program), "run", str(folder / "job.json"), "--out", str(folder / "dose.mha"), *flags]
-            ended = subprocess.run(command, capture_output=True, text=True, check=False)
-            if ended.returncode != 0:
-                raise RuntimeError(f"{self._program} ended with status {ended.returncode}: {ended.stderr.strip()}")
+            call(self._program, "run", folder / "job.json", "--out", folder / "dose.mha", *flags)
             dose_gy, sigma_gy = (read_metaimage(folder / file) for file in ("dose.mha", "dose.sigma.mha"))
             return Run(job, dose_gy, sigma_gy, read_json(folder / "dose.record.json"))

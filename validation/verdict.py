@@ -11,7 +11,6 @@ import itertools
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -25,17 +24,15 @@ import pydicom
 from pydicom.dataset import Dataset
 from scipy.ndimage import gaussian_filter
 
-from validation.grids import ROOT, Array, Json, read_json
+from validation.dicom_files import dose_gy
+from validation.grids import SHARED, Array, Json, read_json
+from validation.markdown import table_head, table_row
 from validation.planted_errors import ERRORS
+from validation.program import call, split_flags
 from validation.verdict_cases import PLANS
 
 PLANNING_SEED = 1001
 BLUR_MM = 1.5
-
-
-def dose_gy(dose: Dataset) -> Array:
-    values: Array = dose.pixel_array * float(dose.DoseGridScaling)
-    return values
 
 
 class Study:
@@ -69,10 +66,7 @@ class Study:
 
     def _qa(self, folder: Path, out: Path, *flags: str) -> Json:
         program, *common = self._command
-        command = [program, "qa", str(folder), "--machine", "varian-millennium", "--out", str(out), *flags, *common]
-        ended = subprocess.run(command, capture_output=True, text=True, check=False)
-        if ended.returncode > 1:
-            raise RuntimeError(ended.stderr)
+        call(program, "qa", folder, "--machine", "varian-millennium", "--out", out, *flags, *common)
         return read_json(out / "report.json")
 
     def check(self, *flags: str, plan: Dataset | None = None, planned_gy: Array | None = None) -> Json:
@@ -181,25 +175,25 @@ def run_study(options: argparse.Namespace, flags: list[str]) -> dict[Trial, Json
 
 
 def main(arguments: list[str]) -> int:
-    own_count = arguments.index("--") if "--" in arguments else len(arguments)
+    own, flags = split_flags(arguments)
     parser = argparse.ArgumentParser(
         prog="python3 -m validation.verdict", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument("bitdose", type=Path, help="the program")
-    parser.add_argument("--files", type=Path, default=ROOT.parent / "shared/files", metavar="FOLDER")
+    parser.add_argument("--files", type=Path, default=SHARED / "files", metavar="FOLDER")
     parser.add_argument("--plans", nargs="+", choices=PLANS, default=list(PLANS), metavar="PLAN", help="%(choices)s")
     parser.add_argument("--rows", nargs="+", default=[*HARMLESS, *ERRORS], metavar="ROW", help="as in the table")
     parser.add_argument("--beam", type=int, default=2, help="the one that is wrong, counted from 1")
     parser.add_argument("--sign", type=int, choices=(1, -1), default=1, help="of the errors")
     parser.add_argument("--blurred", action="store_true", help="hold the errors against a blurred planned dose")
     parser.add_argument("--jobs", type=int, default=4, help="checks at once")
-    options = parser.parse_args(arguments[:own_count])
-    outcomes = run_study(options, arguments[own_count + 1 :])
-    print(f"| | {' | '.join(options.plans)} |\n|-{'|-' * len(options.plans)}|")
+    options = parser.parse_args(own)
+    outcomes = run_study(options, flags)
+    print(table_head(["", *options.plans]))
     holds = True
     for row in options.rows:
         cells = [cell_of([outcomes[one] for one in outcomes if one[:2] == (plan, row)]) for plan in options.plans]
-        print(f"| {row} | {' | '.join(cells)} |")
+        print(table_row([row, *cells]))
         holds = holds and all(cell == "pass" if row in HARMLESS else not cell.startswith("no") for cell in cells)
     return 0 if holds else 1
 

@@ -1,25 +1,22 @@
 """The plans of the verdict's study, each written as an export."""
 
-import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pydicom
+from dicom_objects import save
+from make_case import make_case, rt_dose
 from pydicom.dataset import Dataset
+from rt_plans import MILLENNIUM, beam_of, control_point
+from thorax import ORGANS, SIZE_MM, TARGET, Point
 
 from validation.clinic import unpack
-from validation.clinic_cases import moved_onto, read_dicom
-from validation.grids import ROOT, Array, centres
+from validation.clinic_cases import VMAT_ISOCENTRE_MM, VMAT_PLAN, moved_onto
+from validation.dicom_files import read_dicom
+from validation.grids import Array, centres
 
-sys.path.append(str(ROOT / "examples/qa"))
-from dicom_objects import save  # noqa: E402
-from make_case import make_case, rt_dose  # noqa: E402
-from rt_plans import MILLENNIUM, beam_of, control_point  # noqa: E402
-from thorax import ORGANS, SIZE_MM, TARGET, Point  # noqa: E402
-
-VMAT_ISOCENTRE_MM = [105.0, -300.0, -10.0]
 JAW_MARGIN_MM = 3
 LESION_MM = (-12.0, 24.0, 0.0)
 
@@ -43,7 +40,7 @@ def vmat(folder: Path, files: Path) -> None:
     """Four arcs of another patient's, on the breast's CT."""
     breast(folder, files)
     (folder / "RD.dcm").unlink()
-    plan = read_dicom(files / "plans/eclipse-millennium-vmat.dcm.xz")
+    plan = read_dicom(files / VMAT_PLAN)
     moved_onto(without_stated_doses(plan), pydicom.dcmread(folder / "RP.dcm"), VMAT_ISOCENTRE_MM)
     plan.save_as(folder / "RP.dcm")
 

@@ -7,21 +7,21 @@ import argparse
 import json
 import lzma
 import re
-import struct
-import subprocess
 import sys
 from dataclasses import dataclass
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pydicom
 
+from validation.dicom_files import dose_gy, read_dicom
 from validation.grids import Array, Json, read_json, read_metaimage
+from validation.markdown import table_row
+from validation.program import call, split_flags
+from validation.trajectory_log import MONITOR_UNITS, Y1, Y2, read_trajectory_log
 
 # Logs hold neither the angle nor the energy, so these are the ones that fit.
 LOGS = {"truebeam-v3-edw45-6MV": (45, 6), "truebeam-v3-edw45-10MV": (45, 10), "truebeam-v3-edw10-6MV": (10, 6)}
-Y1, Y2, MONITOR_UNITS = 2, 3, 40  # axes of a trajectory log
 WEDGED_SCANS = {150: "wedge/agility-6MV-15x15-wedge.mcc", 50: "tank/agility-6MV-5x5-wedge.mcc"}
 TRANSMISSION, SMALL_FIELD_OUTPUT = 0.2625, 0.889  # tank/agility-{wedge-transmission,output-factors}.csv
 
@@ -34,26 +34,11 @@ class Bench:
     flags: list[str]
     effort: float
 
-    def call(self, *words: str | Path) -> None:
-        done = subprocess.run([self.program, *words], capture_output=True, text=True, check=False)
-        if done.returncode not in (0, 1):
-            sys.exit(done.stderr)
-
     def run(self, job: Json, out: str) -> Path:
         path = self.out / f"{out}.job.json"
         path.write_text(json.dumps(job))
-        self.call("run", path, "--out", self.out / out, *self.flags)
+        call(self.program, "run", path, "--out", self.out / out, *self.flags)
         return self.out / out
-
-
-def logged_axes(path: Path) -> dict[int, Array]:
-    """The actual first value of each axis, at each sample of a trajectory log of version 3."""
-    data = lzma.decompress(path.read_bytes())
-    (count,) = struct.unpack_from("<i", data, 40)
-    numbers, widths = np.frombuffer(data, "<i4", 2 * count, 44).reshape(2, count)
-    _, subbeams, _, samples = struct.unpack_from("<4i", data, 44 + 8 * count)
-    values = np.frombuffer(data, "<f4", 2 * samples * widths.sum(), 1024 + 560 * subbeams).reshape(samples, -1, 2)
-    return {int(n): values[:, i, 1].astype(float) for n, i in zip(numbers, np.cumsum(widths) - widths, strict=True)}
 
 
 def planned_sweep(bench: Bench, name: str, jaws_mm: list[float], moves_y1: bool) -> tuple[Array, Array]:
@@ -82,7 +67,8 @@ def dynamic_wedges(bench: Bench) -> bool:
     print("|-|-|-|-|-|-|")
     passes = True
     for name, (angle, energy) in LOGS.items():
-        axes = logged_axes(bench.data / f"logs/{name}.bin.xz")
+        log = read_trajectory_log(lzma.decompress((bench.data / f"logs/{name}.bin.xz").read_bytes()))
+        axes = {axis: values[:, 0] for axis, values in log.actual.items()}
         y1_mm, y2_mm, shares = -10 * axes[Y1], 10 * axes[Y2], axes[MONITOR_UNITS] / axes[MONITOR_UNITS][-1]
         moves_y1 = bool(np.ptp(y1_mm) > np.ptp(y2_mm))
         jaw_mm = y1_mm if moves_y1 else y2_mm
@@ -102,7 +88,7 @@ def dynamic_wedges(bench: Bench) -> bool:
 def agility_report(bench: Bench, fitted_mm: int) -> Json:
     """The start has no wedge, since the generic one has seen both fields."""
     start_path = bench.out / f"agility-{fitted_mm}.start.json"
-    bench.call("machine", "elekta-agility", "--out", start_path)
+    call(bench.program, "machine", "elekta-agility", "--out", start_path)
     start = read_json(start_path)
     for beam in start["beams"]:
         beam.pop("wedges", None)
@@ -126,7 +112,7 @@ def agility_report(bench: Bench, fitted_mm: int) -> Json:
     path = bench.out / f"agility-{fitted_mm}.clinic.json"
     path.write_text(json.dumps(clinic | {"folder": str(bench.data)}))
     machine = bench.out / f"agility-{fitted_mm}.json"
-    bench.call("commission", path, "--out", machine, "--effort", str(bench.effort), *bench.flags)
+    call(bench.program, "commission", path, "--out", machine, "--effort", str(bench.effort), *bench.flags)
     return read_json(max(bench.out.glob(f"agility-{fitted_mm}.*report.json"), key=lambda one: one.stat().st_mtime))
 
 
@@ -149,14 +135,14 @@ def motorised_wedge(bench: Bench) -> bool:
             miss = reading["computed"] / reading["measured"] - 1
             passes &= abs(miss) <= 0.01
             cells.append(f"{miss:+.1%}")
-        print("| " + " | ".join(cells) + " |")
+        print(table_row(cells))
     return passes
 
 
 def eclipse_plan(bench: Bench) -> bool:
     """In a cube of water on Eclipse's own voxels. The slope is that of the dose's logarithm along x."""
-    planned = pydicom.dcmread(BytesIO(lzma.decompress((bench.data / "wedge/eclipse-w60-RD.dcm.xz").read_bytes())))
-    planned_gy = planned.pixel_array * float(planned.DoseGridScaling)
+    planned = read_dicom(bench.data / "wedge/eclipse-w60-RD.dcm.xz")
+    planned_gy = dose_gy(planned)
     voxel_mm = np.array([*planned.PixelSpacing, planned.GridFrameOffsetVector[1]], float)
     counts, first_mm = planned_gy.shape[::-1], np.array(planned.ImagePositionPatient, float)
     x_mm, y_mm, z_mm = (first + side * np.arange(n) for first, side, n in zip(first_mm, voxel_mm, counts, strict=True))
@@ -194,16 +180,16 @@ STUDIES = {"dynamic": dynamic_wedges, "motorised": motorised_wedge, "physical": 
 
 
 def main(arguments: list[str]) -> int:
-    split = arguments.index("--") if "--" in arguments else len(arguments)
+    own, flags = split_flags(arguments)
     parser = argparse.ArgumentParser(prog="python3 -m validation.wedges", description=__doc__)
     parser.add_argument("bitdose", type=Path, help="the program")
     parser.add_argument("--data", type=Path, required=True, metavar="FOLDER", help="with logs/, tank/ and wedge/")
     parser.add_argument("--out", type=Path, required=True, metavar="FOLDER", help="for the doses and reports")
     parser.add_argument("--only", nargs="+", choices=STUDIES, default=STUDIES, metavar="STUDY", help="%(choices)s")
     parser.add_argument("--effort", type=float, default=4, help="scales the histories")
-    options = parser.parse_args(arguments[:split])
+    options = parser.parse_args(own)
     options.out.mkdir(parents=True, exist_ok=True)
-    bench = Bench(options.bitdose, options.data.resolve(), options.out, arguments[split + 1 :], options.effort)
+    bench = Bench(options.bitdose, options.data.resolve(), options.out, flags, options.effort)
     passes = True
     for name in options.only:
         passes &= STUDIES[name](bench)

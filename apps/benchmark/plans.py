@@ -6,26 +6,20 @@ Both are on the CT of a breast case: its own sliding-window plan, and another pa
 """
 
 import json
-import lzma
 import subprocess
 import sys
-import tarfile
 import tempfile
 from pathlib import Path
 
-from validation.clinic_cases import moved_onto, read_dicom
+from validation.clinic import unpack
+from validation.clinic_cases import VMAT_ISOCENTRE_MM, VMAT_PLAN, moved_onto
+from validation.dicom_files import read_dicom
 
 GRID_OVER_BODY = {"voxels": [191, 125, 118], "voxel_mm": 2.5, "corner_mm": [-230.537, -419.537, -123.941]}  # as qa's
-VMAT_ISOCENTRE_MM = [105.0, -300.0, -10.0]
 
 
 def write_jobs(folder: Path, case: Path, arcs: Path) -> list[Path]:
-    (folder / "CT").mkdir()
-    with tarfile.open(case / "CT.tar.xz") as slices:
-        for member in slices:
-            if image := slices.extractfile(member):
-                (folder / "CT" / Path(member.name).name).write_bytes(image.read())
-    (folder / "RS.dcm").write_bytes(lzma.decompress((case / "RS.dcm.xz").read_bytes()))
+    unpack(case, folder)
     breast = read_dicom(case / "RP.dcm")
     jobs = []
     for name, plan in {"breast": breast, "vmat": moved_onto(read_dicom(arcs), breast, VMAT_ISOCENTRE_MM)}.items():
@@ -38,7 +32,7 @@ def write_jobs(folder: Path, case: Path, arcs: Path) -> list[Path]:
 
 
 def main(benchmark: str, shared: str, *options: str) -> int:
-    case, arcs = Path(shared, "files/case-breast-imrt"), Path(shared, "files/plans/eclipse-millennium-vmat.dcm.xz")
+    case, arcs = Path(shared, "files/case-breast-imrt"), Path(shared, "files", VMAT_PLAN)
     if not (case.is_dir() and arcs.is_file()):
         print(f"skipped: {shared} lacks the patients' files")
         return 0

@@ -11,8 +11,9 @@ from plan_runs import BITDOSE
 from pytest import approx
 from qa_cases import DEVICES
 
+from validation.dicom_files import dose_gy
 from validation.planted_errors import ERRORS
-from validation.verdict import HARMLESS, Study, dose_gy
+from validation.verdict import HARMLESS, Study
 from validation.verdict_cases import conformal
 
 VOXEL_MM = 8

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from validation.electron_tables import Array, DepthDose, Field, means_by_machine, read_depth_doses, read_factors
+from validation.electron_tables import DepthDose, Field, means_by_machine, read_depth_doses, read_factors
+from validation.grids import Array
 
 from .workshop import Json, Workshop
 
