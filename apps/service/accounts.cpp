@@ -6,6 +6,8 @@
 #include <array>
 #include <fstream>
 
+#include "file_system.hpp"
+
 namespace bitdose::service {
 namespace {
 
@@ -50,7 +52,9 @@ bool Accounts::has_administrator() {
 std::string Accounts::invite_administrator(const std::string& url) {
     const std::string token = random_token();
     std::string link = url + "#invitation=" + token;
-    if (!(std::ofstream(invitation_path()) << link << '\n' << std::flush))
+    std::ofstream file(invitation_path());
+    keep_to_owner(invitation_path());
+    if (!(file << link << '\n' << std::flush))
         throw StorageFailure("the invitation cannot be written; is the disk full?");
     const std::scoped_lock lock(mutex_);
     invitation_sha256_ = sha256(token);

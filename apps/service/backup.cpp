@@ -39,8 +39,7 @@ void back_up(const std::string& data_folder, const std::string& target_folder) {
     as_command([&] {
         if (!fs::exists(path_of(data_folder) / database_name))
             throw Refusal(data_folder + ": is not a service's data folder");
-        Path target = fs::weakly_canonical(fs::absolute(path_of(target_folder)));
-        if (!target.has_filename()) target = target.parent_path();
+        const Path target = own_folder(path_of(target_folder));
         if (fs::exists(target) && !fs::is_empty(target))
             throw Refusal(target_folder + ": is not empty; choose a new folder");
         const Path draft = Path(target) += ".unfinished";
@@ -49,7 +48,6 @@ void back_up(const std::string& data_folder, const std::string& target_folder) {
         for (int tries_left = 3;; --tries_left) {
             try {
                 make_folder(draft);
-                fs::permissions(draft, fs::perms::owner_all);
                 copy_store(live, draft);
                 break;
             } catch (const std::exception&) {  // as when a case is removed meanwhile

@@ -1,11 +1,8 @@
 #include "disk.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
 namespace bitdose::service {
 namespace {
@@ -21,25 +18,19 @@ std::string read_file(const Path& path) {
     return bytes;
 }
 
-void sync_to_disk(const Path& path) {
-#ifdef _WIN32
-    if (std::filesystem::is_directory(path)) return;  // NTFS journals its folders
-    const int descriptor = ::_wopen(path.c_str(), O_RDWR | O_BINARY);
-    const bool is_synced = descriptor >= 0 && ::_commit(descriptor) == 0;
-#else
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    const bool is_synced = descriptor >= 0 && (::fsync(descriptor) == 0 || errno == EINVAL);
-#endif
-    const int code = errno;
-    if (descriptor >= 0) ::close(descriptor);
-    if (!is_synced) throw StorageFailure("a file cannot be synced: " + std::generic_category().message(code));
+Path own_folder(const Path& given) {
+    if (is_network_path(given))
+        throw Refusal("/" + text_of(given) + ": the service keeps no files under a network path; name a drive");
+    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(given));
+    return folder.has_filename() ? folder : folder.parent_path();
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the root ends it
 void make_folder(const Path& folder) {
     if (std::filesystem::is_directory(folder)) return;
-    make_folder(folder.parent_path());
+    if (folder.has_relative_path()) make_folder(folder.parent_path());  // else its drive is absent
     std::filesystem::create_directory(folder);
+    keep_to_owner(folder);
     sync_to_disk(folder.parent_path());
 }
 

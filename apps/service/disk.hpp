@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "basics.hpp"
+#include "file_system.hpp"
 
 namespace bitdose::service {
 
@@ -11,10 +12,10 @@ inline constexpr std::uint64_t max_object_bytes = std::uint64_t{512} << 20U;
 
 std::string read_file(const Path& path);
 
-/// Waits until a file's bytes, or a folder's entries, are on the disk.
-void sync_to_disk(const Path& path);
+/// The full path of a folder that the service is to keep files in. It need not exist. Throws Refusal.
+Path own_folder(const Path& given);
 
-/// With its parents, and likewise synced.
+/// With its parents, each synced and kept to its owner.
 void make_folder(const Path& folder);
 
 /// A file that is being received, under a random name. It vanishes unless it is moved.

@@ -29,7 +29,6 @@ void switch_on(Socket socket, int level, int option) {
 
 #ifdef _WIN32
 constexpr int port_sharing = SO_EXCLUSIVEADDRUSE;
-constexpr int both_ways = SD_BOTH;
 int wait_for(pollfd& wanted, int time_ms) { return ::WSAPoll(&wanted, 1, time_ms); }
 std::string last_socket_error() { return std::system_category().message(::WSAGetLastError()); }
 
@@ -39,7 +38,6 @@ Socket new_socket() {
 }
 #else
 constexpr int port_sharing = SO_REUSEADDR;  ///< with the closed connections of the last start
-constexpr int both_ways = SHUT_RDWR;
 int wait_for(pollfd& wanted, int time_ms) { return ::poll(&wanted, 1, time_ms); }
 std::string last_socket_error() { return std::generic_category().message(errno); }
 Socket new_socket() { return ::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0); }
@@ -66,7 +64,14 @@ void close_socket(Socket socket) {
 #endif
 }
 
-void shut_down_socket(Socket socket) { ::shutdown(socket, both_ways); }
+void shut_down_socket(Socket socket) {
+#ifdef _WIN32
+    ::shutdown(socket, SD_BOTH);
+    ::CancelIoEx(reinterpret_cast<HANDLE>(socket), nullptr);  // a read that has begun would wait for the peer
+#else
+    ::shutdown(socket, SHUT_RDWR);
+#endif
+}
 
 void acknowledge_at_once([[maybe_unused]] Socket socket) {
 #ifdef TCP_QUICKACK

@@ -84,6 +84,9 @@ void serve(const Options& options, const std::function<bitdose_engine*()>& open_
         qa_with_settings(options, Json::object());
         Store store(path_of(options.data_folder));
         const FolderLock lock(store.folder());
+        // Windows has no umask, and a folder that held other files has been left open to its other users.
+        for (const char* ending : {"", "-wal", "-shm"})
+            keep_to_owner(store.folder() / (database_name + std::string(ending)));
         std::filesystem::remove_all(store.scratch());
         make_folder(store.scratch());
         make_folder(store.inbox());

@@ -15,10 +15,9 @@ constexpr int application_id = 0x62746473;  ///< "btds", as in schema.sql
 Path private_folder(const Path& given) {
     namespace fs = std::filesystem;
     try {
-        Path folder = fs::weakly_canonical(fs::absolute(given));
-        if (!folder.has_filename()) folder = folder.parent_path();
+        Path folder = own_folder(given);
         make_folder(folder);
-        if (std::error_code ignored; fs::is_empty(folder)) fs::permissions(folder, fs::perms::owner_all, ignored);
+        if (fs::is_empty(folder)) keep_to_owner(folder);
         return folder;
     } catch (const fs::filesystem_error& error) {
         throw Refusal(fmt::format("{}: the folder cannot be made: {}", text_of(given), error.code().message()));

@@ -35,9 +35,10 @@ std::vector<Path> files_to_watch(const Path& folder) {
     fs::recursive_directory_iterator entry(folder, fs::directory_options::skip_permission_denied, error);
     for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
         const std::string name = lower_case(text_of(entry->path().filename()));
-        if (name.starts_with('.') || name.ends_with(".tmp") || name.ends_with(".part") || name == "dicomdir") {
+        if (name.starts_with('.') || name.ends_with(".tmp") || name.ends_with(".part") || name == "dicomdir" ||
+            is_link(*entry)) {
             entry.disable_recursion_pending();
-        } else if (!entry->is_symlink(ignored) && entry->is_regular_file(ignored)) {
+        } else if (entry->is_regular_file(ignored)) {
             found.emplace_back(entry->last_write_time(ignored), entry->path());
         }
     }
@@ -63,14 +64,15 @@ bool copy_into(IncomingFile& copy, const Path& file) {
 
 WatchedFolders::WatchedFolders(Store& store, const Options& options)
     : store_(store), folders_{store.inbox()}, interval_ms_(milliseconds_of(options.quiet_s) / 3) {
+    const Path data = real_path(store.folder());
     for (const std::string& given : options.watched_folders) {
         if (std::error_code ignored; !fs::is_directory(path_of(given), ignored))
             throw Refusal(given + ": is no folder");
-        const Path folder = fs::canonical(path_of(given));
-        if (std::ranges::count(folders_, folder) > 0) continue;
-        const bool is_own = lies_within(folder, store.folder() / "checks") ||
-                            lies_within(folder, store.folder() / "objects") || lies_within(folder, store.scratch());
-        if (is_own || lies_within(store.folder(), folder))
+        const Path folder = real_path(path_of(given));
+        if (std::ranges::any_of(folders_, [&](const Path& known) { return real_path(known) == folder; })) continue;
+        const bool is_own = lies_within(folder, data / "checks") || lies_within(folder, data / "objects") ||
+                            lies_within(folder, real_path(store.scratch()));
+        if (is_own || lies_within(data, folder))
             throw Refusal(given + ": holds the service's own files, so it cannot be watched");
         folders_.push_back(folder);
     }
