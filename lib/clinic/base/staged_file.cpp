@@ -1,6 +1,7 @@
 #include <cerrno>
 #include <random>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/base/failure.hpp"
 #include "clinic/base/running_hash.hpp"
 #include "clinic/base/system_files.hpp"
@@ -24,7 +25,7 @@ Path place_behind_links(Path path) {
     // status() throws for a loop, and for a link that the system does not let this user follow.
     static_cast<void>(std::filesystem::status(path));
     while (std::filesystem::is_symlink(path)) path = path.parent_path() / std::filesystem::read_symlink(path);
-    return std::filesystem::absolute(path);
+    return absolute_path(path);
 }
 
 Path new_draft_name(const Path& place) { return Path(place) += fmt::format(".{:08x}.tmp", std::random_device()()); }

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/calculate/runner.hpp"
 #include "clinic/io/grids/dose_file.hpp"
 #include "clinic/record/record_text.hpp"
@@ -84,7 +85,7 @@ Record::Record(std::string_view text, Path path) : document_(Node::parse(text)),
     if (!document_.has("format") || document_.at("format").text() != record_format) refuse("is not a record of a run");
     check_version(document_.at("version"), record_format_version);
     Json document = document_.json();
-    job_path_ = find_paths(document, std::filesystem::absolute(path_).parent_path());
+    job_path_ = find_paths(document, absolute_path(path_).parent_path());
     document_ = Node::of(std::move(document));
 }
 

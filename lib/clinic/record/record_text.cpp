@@ -3,6 +3,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/io/job/job_file.hpp"
 #include "clinic/record/stored_paths.hpp"
 
@@ -83,7 +84,7 @@ std::string record_text(const Path& path, const Calculation& calculation, const 
                 {"physics", physics_of(calculation)},
                 {"inputs", inputs_of(calculation)}};
     if (channel) record["channel"] = *channel;
-    store_paths(record, std::filesystem::absolute(path).parent_path(), calculation.subject().origin.job_path);
+    store_paths(record, absolute_path(path).parent_path(), calculation.subject().origin.job_path);
     return laid_out(record, 2);
 }
 

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/domain/plan/machine_choice.hpp"
 #include "clinic/io/export/export_files.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 /// From the folder if it lies within it, so that the two may be moved together; else absolute.
 Path path_for_job(const Path& path, const Path& folder) {
-    const Path absolute = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    const Path absolute = std::filesystem::weakly_canonical(absolute_path(path));
     const Path relative = absolute.lexically_relative(std::filesystem::weakly_canonical(folder));
     return relative.empty() || *relative.begin() == ".." ? absolute : "." / relative;
 }
@@ -144,7 +145,7 @@ Case read_export(const Path& folder, const QaSettings& settings) {
     Case subject;
     Inputs& inputs = subject.origin.inputs;
     Treatment& treatment = subject.treatment.emplace();
-    inputs.folder = std::filesystem::absolute(folder);
+    inputs.folder = absolute_path(folder);
     subject.origin.job_path = inputs.folder / "job.json";
 
     within(text_of(folder), [&] {

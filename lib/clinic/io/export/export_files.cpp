@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/base/side_by_side.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/domain/plan_sum.hpp"
@@ -245,7 +246,7 @@ private:
         std::erase_if(doses, [&](const ListedFile& dose) { return !is_named(dose, settings_.dose); });
         if (!doses.empty()) return doses;
         // The one that the user names may lie anywhere.
-        const ListedFile named = list_file({}, std::filesystem::absolute(path_of(settings_.dose)));
+        const ListedFile named = list_file({}, absolute_path(path_of(settings_.dose)));
         if (!named.fault.empty()) refuse("{}: {}", settings_.dose, named.fault);
         if (!named.is_of(dicom_class::rt_dose, "RTDOSE")) refuse("{}: is not an RTDOSE", settings_.dose);
         return {named};
@@ -297,7 +298,7 @@ private:
 };
 
 void make_absolute(std::vector<Input>& files, const Path& folder) {
-    for (Input& file : files) file.path = std::filesystem::absolute(folder / file.path).lexically_normal();
+    for (Input& file : files) file.path = absolute_path(folder / file.path).lexically_normal();
 }
 
 }  // namespace
@@ -309,7 +310,7 @@ CaseParts read_export_files(const Path& folder, const QaSettings& settings, Rema
 GivenPlan read_plan_files(const Path& path, const std::string& choice) {
     if (std::error_code ignored; !std::filesystem::is_directory(path, ignored)) {
         if (!choice.empty()) refuse("is no folder, so it holds no plans to choose among");
-        return given_plan_of(load_dicom(path, max_plan_bytes), std::filesystem::absolute(path));
+        return given_plan_of(load_dicom(path, max_plan_bytes), absolute_path(path));
     }
     QaSettings settings;
     if (!choice.empty()) settings.plans = {choice};

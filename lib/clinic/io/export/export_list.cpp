@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/io/export/export_kinds.hpp"
 #include "support/cancellation.hpp"
@@ -100,8 +101,7 @@ void add_exports(std::vector<ListedExport>& exports, const Holdings& holdings, c
     const std::vector<ListedFiles> checks = checks_among(holdings, folder);
     for (const ListedFiles& plans : checks) {
         ListedExport found{text_of(holdings.subfolder), own_folder, {}, plans.front().identity};
-        for (const ListedFile& plan : plans)
-            found.plans.push_back(text_of(std::filesystem::absolute(folder / plan.path)));
+        for (const ListedFile& plan : plans) found.plans.push_back(text_of(absolute_path(folder / plan.path)));
         if (checks.size() > 1 || found.name.empty()) {
             found.name = text_of(Path(plans.front().path).replace_extension()) + (plans.size() > 1 ? "-sum" : "");
             std::ranges::replace_if(

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/io/job/channels_key.hpp"
 #include "clinic/io/job/job_of_parts.hpp"
 #include "clinic/io/job/phantom_key.hpp"
@@ -21,7 +22,7 @@ Case read_job_patient(const Node& document, const Path& path, const CaseParts& p
     document.allow_only(known);
 
     Case subject;
-    subject.origin.job_path = std::filesystem::absolute(path);
+    subject.origin.job_path = absolute_path(path);
     subject.origin.job_text = document.json().dump(-1, ' ', false, Json::error_handler_t::replace);
     subject.origin.inputs.folder = subject.origin.job_path.parent_path();
     subject.origin.inputs.has_first_generics = parts.has_first_generics;

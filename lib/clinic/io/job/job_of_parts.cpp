@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/io/json/json_text.hpp"
 #include "clinic/io/machine/machine_file.hpp"
 
@@ -36,7 +37,7 @@ void add_machine_key(Json& job, const Machine& machine) {
 
 }  // namespace
 
-Path path_of_unwritten_job(const Path& folder) { return std::filesystem::absolute(folder / unwritten_job); }
+Path path_of_unwritten_job(const Path& folder) { return absolute_path(folder / unwritten_job); }
 
 std::string name_of_job(const Path& path) { return path.filename() == unwritten_job ? "the job" : text_of(path); }
 

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "clinic/base/absolute_path.hpp"
 #include "clinic/base/text.hpp"
 #include "clinic/domain/plan/machine_choice.hpp"
 #include "clinic/io/job/curve_key.hpp"
@@ -196,7 +197,7 @@ Node with_curve_from(const Node& keys, const Path& folder) {
     const auto curve = keys.find("density_curve");
     CurveChoice choice = curve ? read_curve_key(*curve) : CurveChoice{};
     if (choice.file.empty()) return keys;
-    choice.file = std::filesystem::absolute(folder / choice.file);
+    choice.file = absolute_path(folder / choice.file);
     return keys.with("density_curve", curve_key_of(choice).dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
@@ -229,8 +230,7 @@ OfferedMachine offered_machine(std::string_view given) {
     const std::string source(has_name ? trimmed(given.substr(sign + 1)) : given);
     Inputs inputs;
     OfferedMachine offer{std::make_shared<const Machine>(open_machine(source, inputs)), source};
-    for (const Input& file : inputs.files)
-        offer.files.push_back({file.key, std::filesystem::absolute(file.path), file.hash});
+    for (const Input& file : inputs.files) offer.files.push_back({file.key, absolute_path(file.path), file.hash});
     return has_name ? offered_for(offer, std::string(trimmed(given.substr(0, sign)))) : offer;
 }
 
