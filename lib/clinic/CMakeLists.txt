@@ -19,6 +19,10 @@ find_package(ZLIB REQUIRED)
 find_package(LibArchive 3.2 REQUIRED)
 find_path(CAIRO_INCLUDE_DIR cairo.h PATH_SUFFIXES cairo REQUIRED)
 find_library(CAIRO_LIBRARY cairo REQUIRED)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  find_path(FONTCONFIG_INCLUDE_DIR fontconfig/fontconfig.h REQUIRED)
+  find_library(FONTCONFIG_LIBRARY fontconfig REQUIRED)
+endif()
 
 add_compile_options($<$<CONFIG:Release>:-O2>)
 
@@ -28,12 +32,12 @@ include(io/machine/generic/Embed.cmake)
 add_library(bitdose_clinic_parts STATIC ${clinic_sources} ${generic_machines_source})
 target_include_directories(bitdose_clinic_parts PUBLIC ${PROJECT_SOURCE_DIR}/lib)
 target_include_directories(bitdose_clinic_parts SYSTEM PUBLIC ${dicom_tags_folder}
-  PRIVATE ${CAIRO_INCLUDE_DIR} ${DCMTK_INCLUDE_DIR} ${OPENJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
+  PRIVATE ${CAIRO_INCLUDE_DIR} ${DCMTK_INCLUDE_DIR} ${FONTCONFIG_INCLUDE_DIR} ${OPENJPEG_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(bitdose_clinic_parts PRIVATE $<$<PLATFORM_ID:Windows>:LIBARCHIVE_STATIC OPJ_STATIC>)
 target_link_libraries(bitdose_clinic_parts
   PUBLIC bitdose bitdose_support fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE Eigen3::Eigen LibArchive::LibArchive TBB::tbb ZLIB::ZLIB ${CAIRO_LIBRARY} ${dcmtk_libraries}
-    ${OPENJPEG_LIBRARY} ${XXHASH_LIBRARY})
+    ${OPENJPEG_LIBRARY} ${XXHASH_LIBRARY} ${FONTCONFIG_LIBRARY} ${CMAKE_DL_LIBS})
 bitdose_add_headers(bitdose_clinic_headers fmt/format.h)
 target_link_libraries(bitdose_clinic_headers PRIVATE fmt::fmt)
 bitdose_use_headers(bitdose_clinic_parts bitdose_clinic_headers)

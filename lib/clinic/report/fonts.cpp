@@ -1,7 +1,14 @@
 #include "clinic/report/fonts.hpp"
 
+#ifdef __linux__
+#include <dlfcn.h>
+#include <fontconfig/fontconfig.h>
+#endif
+
 #include <array>
+#include <filesystem>
 #include <map>
+#include <mutex>
 
 #include "clinic/report/cairo_objects.hpp"
 #include "clinic/report/letters.hpp"
@@ -20,10 +27,27 @@ constexpr std::array font_families{
     "Noto Sans Arabic",     "Noto Sans Hebrew",    "Noto Sans Thai", "Leelawadee UI",
     "Noto Sans Devanagari", "Nirmala UI",          "FreeSerif",      "Unifont"};
 
+/// The Linux wheel has a copy of fontconfig to itself, and beside this library the fonts and the settings for that
+/// copy.
+void use_bundled_fonts() {
+#ifdef __linux__
+    Dl_info library{};
+    if (dladdr(&font_families, &library) == 0) return;
+    const auto settings = std::filesystem::path(library.dli_fname).replace_filename("bitdose-fonts/fonts.conf");
+    if (std::error_code unreadable; !std::filesystem::exists(settings, unreadable)) return;
+    FcConfig* const config = FcConfigCreate();
+    if (FcConfigParseAndLoad(config, reinterpret_cast<const FcChar8*>(settings.c_str()), FcTrue) == FcTrue)
+        FcConfigSetCurrent(config);
+    FcConfigDestroy(config);
+#endif
+}
+
 const Font& font_of(std::size_t family, bool is_bold) {
     static std::array<std::array<Font, 2>, font_families.size()> fonts;
     Font& font = fonts[family][is_bold ? 1 : 0];
     if (font.face != nullptr) return font;
+    static std::once_flag configured;
+    std::call_once(configured, use_bundled_fonts);
     font.face = cairo_toy_font_face_create(font_families[family], CAIRO_FONT_SLANT_NORMAL,
                                            is_bold ? CAIRO_FONT_WEIGHT_BOLD : CAIRO_FONT_WEIGHT_NORMAL);
     const cairo_matrix_t size{measured_font_size, 0, 0, measured_font_size, 0, 0};
