@@ -12,12 +12,19 @@ function(bitdose_install_pkg_config name library description requires)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
+# What follows the destination goes to install().
+function(bitdose_install_examples destination)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/examples DESTINATION ${destination} ${ARGN}
+    REGEX "/examples/(.*/)?(__pycache__|bin|build|obj)$" EXCLUDE)
+endfunction()
+
 bitdose_install_pkg_config(bitdose bitdose "${PROJECT_DESCRIPTION}" "")
 if(BITDOSE_BUILD_CLINIC)
   bitdose_install_pkg_config(bitdose-clinic bitdose_clinic "Files, plan checks and commissioning for bitdose"
     "bitdose >= ${PROJECT_VERSION}")
   install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/bitdose)
   install(FILES examples/CLINIC.json DESTINATION ${CMAKE_INSTALL_DATADIR}/bitdose)
+  bitdose_install_examples(${CMAKE_INSTALL_DATADIR}/bitdose)
 endif()
 
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bitdose)

@@ -1,4 +1,4 @@
-"""pip builds the package, from the checkout and from a git URL. Each compiles both libraries: too slow for CI."""
+"""pip builds the package, from the checkout and from a git URL. Each compiles the whole program: too slow for CI."""
 
 import os
 import shutil
@@ -30,4 +30,7 @@ def test_pip_installs_it(is_from_git, pinned_hash, example_output, tmp_path):
     shutil.rmtree(ROOT / "build-wheel", ignore_errors=True)
 
     assert output(python, "-c", PINNED_JOB, JOB, cwd=tmp_path).strip() == pinned_hash
+    command = tmp_path / "venv/bin/bitdose"
+    assert pinned_hash in output(command, "run", JOB, "--devices", "cpu", "--out", tmp_path / "dose.mha")
+    assert "--dicom-port" in output(command, "serve", "--help")
     assert output(python, ROOT / "examples/python/depth_dose.py", cwd=tmp_path) == example_output

@@ -11,9 +11,8 @@ class Library:
     """The copy that a wheel holds, or without one the system's."""
 
     def __init__(self, name: str) -> None:
-        file_name = f"lib{name}.dll" if sys.platform == "win32" else f"lib{name}.so.0"
-        bundled = Path(__file__).with_name(file_name)
-        self._library = ctypes.CDLL(str(bundled) if bundled.exists() else file_name)
+        bundled = Path(__file__).parent / (f"bin/lib{name}.dll" if sys.platform == "win32" else f"lib/lib{name}.so.0")
+        self._library = ctypes.CDLL(str(bundled) if bundled.exists() else bundled.name)
 
     def declare(self, name: str, returns: Any, *arguments: Any) -> Callable[..., Any]:
         function = self._library[name]
