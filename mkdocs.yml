@@ -7,6 +7,7 @@ copyright: bitdose is not a certified medical device. Do not base a patient's tr
 nav:
   - Start:
       - index.md
+      - installing.md
       - getting-started.md
       - glossary.md
       - Releases: repository/CHANGELOG.md
@@ -61,6 +62,7 @@ nav:
       - architecture.md
       - contributor/extending.md
       - contributor/testing.md
+      - contributor/packages.md
       - contributor/physics-version.md
       - contributor/scheduler.md
       - contributor/devices.md
