@@ -18,10 +18,10 @@ from mkdocs.structure.files import File, Files
 INCLUDE = Path(__file__).resolve().parents[2] / "include/bitdose"
 FOLDER = "reference/c"
 COMMENT = r"/\*(?:(?!\*/).)*\*/"
-DECLARATION = r"(?:typedef|enum|BITDOSE_)[^;{]*(?:{.*?}[ \w]*)?;[^\n]*\n"
+DECLARATION = r"(?:typedef|enum|BITDOSE_)[^;{]*(?:{.*?}[ \w]*)?;[^\n]*\n|#if .*?#endif\n"
 # A comment at the margin, if there is one, and the declarations that follow it without an empty line.
 SECTION = re.compile(rf"^(?:({COMMENT})\n)?((?:{DECLARATION})+)", re.S | re.M)
-DECLARED = re.compile(r"typedef struct (\w+)|\(\*(\w+)\)\(|(\w+)\((?!\*)|(BITDOSE_\w+) =")
+DECLARED = re.compile(r"typedef struct (\w+)|\(\*(\w+)\)\(|(bitdose_\w+)\(|(BITDOSE_\w+) =|#define (\w+)")
 MENTION = re.compile(r"`[^`]*`|docs/[\w/-]+\.md|[\w/]+\.h\b|\b\w+_\w+\b|[*_\[\]]")
 
 
@@ -32,8 +32,9 @@ class Section:
 
     @property
     def names(self) -> list[str]:
-        """Of the types, functions and constants that it declares."""
-        return ["".join(groups) for groups in DECLARED.findall(re.sub(COMMENT, "", self.code, flags=re.S))]
+        """Of the types, functions, constants and macros that it declares."""
+        found = DECLARED.findall(re.sub(COMMENT, "", self.code, flags=re.S))
+        return list(dict.fromkeys("".join(groups) for groups in found))
 
     @property
     def title(self) -> str:
