@@ -26,6 +26,7 @@ nav:
       - physicist/compare.md
       - physicist/plot.md
   - Programmer:
+      - programmer/optimised-plan.md
       - Jobs and the command line:
           - programmer/jobs.md
           - programmer/command-line.md

@@ -136,8 +136,10 @@ def main() -> None:
     parser.add_argument("--bitdose", type=Path, default=Path("bitdose"), help="the program")
     parser.add_argument("--position", choices=ORIENTATIONS, default="HFS", help="of the patient")
     parser.add_argument("--error", choices=ERRORS, help="to plant in the plan, for the report to find")
+    parser.add_argument("--no-dose", action="store_true", help="leave out the RTDOSE, which takes most of the time")
     arguments = parser.parse_args()
-    make_case(arguments.folder, Planner(arguments.bitdose), arguments.position, error=arguments.error)
+    planner = None if arguments.no_dose else Planner(arguments.bitdose)
+    make_case(arguments.folder, planner, arguments.position, error=arguments.error)
 
 
 if __name__ == "__main__":
