@@ -56,6 +56,10 @@ std::vector<CheckRow> check_rows(const std::string& file) {
     return rows;
 }
 
+CheckRow check_row(const std::string& material, double energy_mev, std::vector<double> values) {
+    return {material, built_in(material), energy_mev, std::move(values)};
+}
+
 physics::Medium built_in(const std::string& name) { return physics::Medium(model::built_in_material(name)); }
 
 physics::Medium pure(int atomic_number) {

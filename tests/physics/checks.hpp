@@ -19,6 +19,9 @@ struct CheckRow {
 /// A table in physics/checks whose rows begin with a material and an energy.
 std::vector<CheckRow> check_rows(const std::string& file);
 
+/// One such row, of a built-in material.
+CheckRow check_row(const std::string& material, double energy_mev, std::vector<double> values);
+
 physics::Medium built_in(const std::string& name);
 
 /// One element, at 1 g/cm3 unless it is hydrogen or helium.

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "checks.hpp"
 #include "physics/bremsstrahlung.hpp"
@@ -40,20 +41,38 @@ double radiative_mev_cm2_g(const Medium& medium, model::Particle particle, doubl
     return BremsstrahlungSpectrum(medium, particle, energy_mev).stopping_mev_cm2_g(energy_mev);
 }
 
+/// A row's values begin with the collision and radiative stopping powers in MeV cm2/g, and end with the density effect.
+void check_against_estar(const std::vector<test::CheckRow>& rows) {
+    test::Agreement collision("collision stopping power", 1e-3);
+    test::Agreement radiative("radiative stopping power", 1e-2);
+    test::Agreement delta("density effect", 0.002);
+    for (const auto& [name, medium, energy, values] : rows) {
+        const CollisionLoss loss(medium);
+        collision.check(loss.stopping_mev_cm2_g(electron, energy, energy) / values.at(0) - 1, name, energy);
+        radiative.check(radiative_mev_cm2_g(medium, electron, energy) / values.at(1) - 1, name, energy);
+        delta.check(loss.density_effect(energy) - values.back(), name, energy);
+    }
+}
+
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(electrons)
 
+// Berger, Coursey, Zucker and Chang, ESTAR, NIST Standard Reference Database 124. Its water has I = 75 eV.
+BOOST_AUTO_TEST_CASE(agree_with_published_values_of_estar) {
+    check_against_estar({
+        test::check_row("water", 0.1, {4.115, 4.228e-3, 0.000}),
+        test::check_row("water", 1, {1.849, 1.280e-2, 2.428e-1}),
+        test::check_row("water", 10, {1.968, 1.814e-1, 2.992}),
+        test::check_row("aluminium", 1, {1.465, 2.119e-2, 3.339e-1}),
+        test::check_row("titanium", 20, {1.584, 9.721e-1, 3.388}),
+        test::check_row("lead", 0.1, {1.964, 4.454e-2, 7.392e-3}),
+        test::check_row("lead", 10, {1.201, 1.206, 1.523}),
+    });
+}
+
 BOOST_AUTO_TEST_CASE(agree_with_estar, *test::needs_shared("physics/checks")) {
-    test::Agreement collision("collision stopping power", 1e-3);
-    test::Agreement radiative("radiative stopping power", 1e-2);
-    test::Agreement delta("density effect", 0.002);
-    for (const auto& [name, medium, energy, values] : test::check_rows("estar.csv")) {
-        const CollisionLoss loss(medium);
-        collision.check(loss.stopping_mev_cm2_g(electron, energy, energy) / values.at(0) - 1, name, energy);
-        radiative.check(radiative_mev_cm2_g(medium, electron, energy) / values.at(1) - 1, name, energy);
-        delta.check(loss.density_effect(energy) - values.at(4), name, energy);
-    }
+    check_against_estar(test::check_rows("estar.csv"));
 }
 
 BOOST_AUTO_TEST_CASE(soft_and_hard_collisions_add_up) {

@@ -1,6 +1,7 @@
 #include <boost/test/unit_test.hpp>
 #include <cmath>
 #include <numbers>
+#include <vector>
 
 #include "checks.hpp"
 #include "physics/constants.hpp"
@@ -77,12 +78,8 @@ double mean_lesser_share(const std::function<double(double)>& density) {
            test::integral(density, 1e-4, 0.5);
 }
 
-}  // namespace
-
-BOOST_AUTO_TEST_SUITE(photons)
-
-BOOST_AUTO_TEST_CASE(agree_with_nist, *test::needs_shared("physics/checks")) {
-    const auto rows = test::check_rows("photon_mu.csv");
+/// A row's first value is the attenuation in cm2/g. Two rows of one energy are the sides of an absorption edge.
+void check_against_nist(const std::vector<test::CheckRow>& rows) {
     test::Agreement agreement("attenuation", 1e-3);
     // Between lead's L2 and L1 edges the two NIST tables themselves differ by 0.25%: XCOM has 141.25 cm2/g.
     test::Agreement with_xcom("attenuation against XCOM's own row", 1e-3);
@@ -97,6 +94,30 @@ BOOST_AUTO_TEST_CASE(agree_with_nist, *test::needs_shared("physics/checks")) {
             agreement.check(total_cm2_g(medium, exact) / values.at(0) - 1, name, energy);
         }
     }
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(photons)
+
+// Mass attenuation coefficients in cm2/g, with coherent scattering: Hubbell and Seltzer, NIST Standard Reference
+// Database 126.
+BOOST_AUTO_TEST_CASE(agree_with_published_values_of_nist) {
+    check_against_nist({
+        test::check_row("water", 0.03, {3.756e-1}),
+        test::check_row("water", 0.1, {1.707e-1}),
+        test::check_row("water", 1, {7.072e-2}),
+        test::check_row("water", 10, {2.219e-2}),
+        test::check_row("aluminium", 0.05, {3.681e-1}),
+        test::check_row("titanium", 0.01, {1.107e2}),
+        test::check_row("lead", 0.1, {5.549}),
+        test::check_row("lead", 1, {7.102e-2}),
+        test::check_row("lead", 20, {6.206e-2}),
+    });
+}
+
+BOOST_AUTO_TEST_CASE(agree_with_nist, *test::needs_shared("physics/checks")) {
+    check_against_nist(test::check_rows("photon_mu.csv"));
 }
 
 BOOST_AUTO_TEST_CASE(compton_follows_klein_nishina_between_table_rows) {

@@ -1,5 +1,6 @@
 #include "physics/elastic.hpp"
 
+#include <array>
 #include <boost/test/unit_test.hpp>
 #include <boost/tokenizer.hpp>
 #include <cmath>
@@ -8,6 +9,7 @@
 #include <numbers>
 #include <sstream>
 
+#include "model/material.hpp"
 #include "physics/constants.hpp"
 #include "physics/medium.hpp"
 #include "support/shared_data.hpp"
@@ -35,8 +37,8 @@ Particle particle_named(const std::string& name) {
     return name == "electron" ? Particle::electron : Particle::positron;
 }
 
-std::map<std::string, physics::Medium> check_media() {
-    std::map<std::string, physics::Medium> media;
+std::map<std::string, model::Material> check_materials() {
+    std::map<std::string, model::Material> materials;
     for (const auto& row : check_rows("materials.csv")) {
         model::Material material{row[0], std::stod(row[1]), std::stod(row[2]), {}, {}};
         std::istringstream parts(row[3]);
@@ -46,38 +48,66 @@ std::map<std::string, physics::Medium> check_media() {
             material.atomic_numbers.push_back(z);
             material.mass_fractions.push_back(fraction);
         }
-        media.emplace(row[0], material);
+        materials.emplace(row[0], material);
     }
-    return media;
+    return materials;
+}
+
+void check_mott_ratio(int z, const std::string& particle, double energy_mev, double angle_deg, double expected) {
+    const ElasticCrossSection atom(z, particle_named(particle), energy_mev);
+    const double ratio = atom.mott_ratio(std::sin(angle_deg * std::numbers::pi / 360));
+    BOOST_TEST(std::abs(ratio / expected - 1) < 0.002, z << ' ' << particle << ' ' << angle_deg);
+}
+
+/// The first and the second transport mean free path, for a point nucleus.
+void check_transport_paths(const model::Material& material, const std::string& particle, double energy_mev,
+                           const std::array<double, 2>& expected_g_cm2) {
+    const physics::Medium medium(material);
+    for (const std::size_t moment : {0U, 1U}) {
+        double sum_cm2_g = 0;
+        for (const auto& element : medium.elements) {
+            const ElasticCrossSection atom(element.atomic_number, particle_named(particle), energy_mev);
+            sum_cm2_g += element.atoms_per_gram * atom.transport_cm2()[moment];
+        }
+        const double error = sum_cm2_g * expected_g_cm2.at(moment) - 1;
+        BOOST_TEST(
+            std::abs(error) < (material.name == "lead" ? 0.012 : 0.003),
+            material.name << ' ' << particle << ' ' << energy_mev << " MeV, moment " << moment + 1 << ": " << error);
+    }
 }
 
 }  // namespace
 
 BOOST_AUTO_TEST_SUITE(elastic)
 
+// Computed with ELSEPA (Salvat, Jablonski and Powell, Comput. Phys. Commun. 165, 157) for free atoms: Dirac-Fock
+// densities, Furness-McCarthy exchange, no polarisation or absorption, and a point nucleus from 1 MeV.
+BOOST_AUTO_TEST_CASE(matches_a_few_values_of_elsepa) {
+    check_mott_ratio(8, "electron", 10, 90, 0.5436);
+    check_mott_ratio(13, "electron", 10, 30, 0.9971);
+    check_mott_ratio(13, "positron", 10, 120, 0.2231);
+    check_mott_ratio(82, "electron", 10, 60, 1.9172);
+    check_mott_ratio(82, "electron", 10, 150, 0.4210);
+    check_mott_ratio(82, "positron", 10, 90, 0.3507);
+    check_transport_paths(model::built_in_material("water"), "electron", 0.5, {2.2171e-1, 7.9795e-2});
+    check_transport_paths(model::built_in_material("water"), "electron", 10, {2.8045e1, 9.7293});
+    check_transport_paths(model::built_in_material("water"), "positron", 2, {1.9336, 6.7664e-1});
+    check_transport_paths(model::built_in_material("aluminium"), "electron", 1, {3.8661e-1, 1.3783e-1});
+    check_transport_paths(model::built_in_material("lead"), "electron", 5, {9.0095e-1, 3.3935e-1});
+    check_transport_paths(model::built_in_material("lead"), "positron", 20, {1.4164e1, 4.8788});
+}
+
 BOOST_AUTO_TEST_CASE(mott_ratio_matches_elsepa, *test::needs_shared("physics/checks")) {
-    for (const auto& row : check_rows("mott_ratio.csv")) {
-        const ElasticCrossSection atom(std::stoi(row[0]), particle_named(row[1]), std::stod(row[2]));
-        const double ratio = atom.mott_ratio(std::sin(std::stod(row[3]) * std::numbers::pi / 360));
-        BOOST_TEST(std::abs(ratio / std::stod(row[4]) - 1) < 0.002, row[0] << ' ' << row[1] << ' ' << row[3]);
-    }
+    for (const auto& row : check_rows("mott_ratio.csv"))
+        check_mott_ratio(std::stoi(row[0]), row[1], std::stod(row[2]), std::stod(row[3]), std::stod(row[4]));
 }
 
 BOOST_AUTO_TEST_CASE(transport_paths_match_elsepa, *test::needs_shared("physics/checks")) {
-    const auto media = check_media();
+    const auto materials = check_materials();
     for (const auto& row : check_rows("elastic_transport.csv")) {
         const double energy_mev = std::stod(row[2]);
         if (energy_mev < 0.5) continue;
-        for (const std::size_t moment : {0U, 1U}) {
-            double sum_cm2_g = 0;
-            for (const auto& element : media.at(row[0]).elements) {
-                const ElasticCrossSection atom(element.atomic_number, particle_named(row[1]), energy_mev);
-                sum_cm2_g += element.atoms_per_gram * atom.transport_cm2()[moment];
-            }
-            const double error = sum_cm2_g * std::stod(row[4 + moment]) - 1;
-            BOOST_TEST(std::abs(error) < (row[0] == "lead" ? 0.012 : 0.003),
-                       row[0] << ' ' << row[1] << ' ' << row[2] << " MeV, moment " << moment + 1 << ": " << error);
-        }
+        check_transport_paths(materials.at(row[0]), row[1], energy_mev, {std::stod(row[4]), std::stod(row[5])});
     }
 }
 
