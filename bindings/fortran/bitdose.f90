@@ -5,7 +5,8 @@
 module bitdose
     use bitdose_calls, only: bitdose_error
     use bitdose_engines
-    use bitdose_handles, only: bitdose_checkpoint_procedure, bitdose_log_procedure, bitdose_progress_procedure
+    use bitdose_handles, only: bitdose_checkpoint_listener, bitdose_checkpoint_procedure, bitdose_log_listener, &
+        bitdose_log_procedure, bitdose_progress_listener, bitdose_progress_procedure
     use bitdose_jobs
     use bitdose_linac, only: bitdose_beamlets, bitdose_block, bitdose_cone, bitdose_delivery, bitdose_emitter, &
         bitdose_head, bitdose_leaves, bitdose_wedge

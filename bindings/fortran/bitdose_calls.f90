@@ -9,7 +9,7 @@ module bitdose_calls
     public :: fail, refuse, require_shape, c_text, text_at, text_in, bytes_at, chars_at, doubles_at, floats_at, ints_at
     public :: bad_input, copy_doubles, copy_text
 
-    !> The optional last argument of each call that can fail. Without it, a failure stops the program.
+    !> An optional argument of each call that can fail. Without it, a failure stops the program.
     type, public :: bitdose_error
         integer :: status = BITDOSE_OK
         character(len=1020) :: message = ""

@@ -4,7 +4,7 @@ module bitdose_commissioning
     use bitdose_calls
     use bitdose_clinic_raw
     use bitdose_engines, only: bitdose_engine
-    use bitdose_handles, only: bitdose_log_procedure, callback_set, on_log
+    use bitdose_handles, only: bitdose_log_listener, bitdose_log_procedure, callback_set, on_log
     implicit none
     private
     public :: bitdose_generic_machine, bitdose_write_machine, bitdose_check_commission, bitdose_commission
@@ -45,13 +45,14 @@ contains
     end subroutine bitdose_check_commission
 
     !> Takes minutes. Writes the machine file and its reports. `passes` says whether every beam reached its pass rate.
-    subroutine bitdose_commission(machine_path, clinic_path, engine, options, passes, log, error)
+    subroutine bitdose_commission(machine_path, clinic_path, engine, options, passes, log, error, listener)
         character(len=*), intent(in) :: machine_path, clinic_path
         type(bitdose_engine), intent(in) :: engine
         type(bitdose_commission_options), intent(in) :: options
         logical, intent(out) :: passes
         procedure(bitdose_log_procedure), optional :: log
         type(bitdose_error), intent(out), optional :: error
+        class(bitdose_log_listener), pointer, intent(in), optional :: listener
         type(callback_set), target :: callbacks
         type(raw_commission_options) :: raw
         type(raw_error) :: outcome
@@ -62,8 +63,9 @@ contains
         raw%threads = options%threads
         raw%audit_share = options%audit_share
         raw%use_every_device = merge(1, 0, options%use_every_device)
-        if (present(log)) then
-            callbacks%log => log
+        if (present(log) .or. present(listener)) then
+            if (present(log)) callbacks%log => log
+            if (present(listener)) callbacks%log_listener => listener
             raw%log = c_funloc(on_log)
             raw%log_payload = c_loc(callbacks)
         end if

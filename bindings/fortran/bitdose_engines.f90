@@ -2,7 +2,7 @@
 module bitdose_engines
     use, intrinsic :: iso_c_binding
     use bitdose_calls
-    use bitdose_handles, only: bitdose_handle, bitdose_log_procedure, on_log
+    use bitdose_handles, only: bitdose_handle, bitdose_log_listener, bitdose_log_procedure, on_log
     use bitdose_raw
     implicit none
     private
@@ -44,11 +44,12 @@ contains
         bitdose_physics_version = raw_physics_version()
     end function bitdose_physics_version
 
-    subroutine create(self, options, log, error)
+    subroutine create(self, options, log, error, listener)
         class(bitdose_engine), intent(inout) :: self
         type(bitdose_engine_options), intent(in), optional :: options
         procedure(bitdose_log_procedure), optional :: log
         type(bitdose_error), intent(out), optional :: error
+        class(bitdose_log_listener), pointer, intent(in), optional :: listener
         character(kind=c_char), allocatable, target :: chosen(:), cpu_target(:), cache_folder(:)
         type(raw_engine_options) :: raw
         type(raw_error) :: outcome
@@ -66,9 +67,10 @@ contains
             raw%device_memory_mib = options%device_memory_mib
             raw%host_memory_mib = options%host_memory_mib
         end if
-        if (present(log)) then
+        if (present(log) .or. present(listener)) then
             allocate (self%callbacks)
-            self%callbacks%log => log
+            if (present(log)) self%callbacks%log => log
+            if (present(listener)) self%callbacks%log_listener => listener
             raw%log = c_funloc(on_log)
             raw%log_payload = c_loc(self%callbacks)
         end if

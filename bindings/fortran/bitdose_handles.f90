@@ -1,4 +1,4 @@
-! What owns an object of the library, and the procedures that the object calls.
+! What owns an object of the library, and the listeners and procedures that the object calls.
 module bitdose_handles
     use, intrinsic :: iso_c_binding, only: c_associated, c_f_pointer, c_int8_t, c_int32_t, c_int64_t, c_null_ptr, c_ptr
     use bitdose_calls, only: text_at
@@ -8,14 +8,59 @@ module bitdose_handles
     public :: bitdose_log_procedure, bitdose_progress_procedure, bitdose_checkpoint_procedure
     public :: on_log, on_progress, on_checkpoint
 
-    ! These are called on the engine's threads, one at a time.
+    ! A listener is a callback with a context: the caller extends one of these types with data of its own. The library
+    ! keeps a pointer to the listener, which must therefore be a target that outlives its run or its engine.
+
+    type, public, abstract :: bitdose_log_listener
+    contains
+        procedure(log_method), deferred :: on_log
+    end type bitdose_log_listener
+
+    type, public, abstract :: bitdose_progress_listener
+    contains
+        procedure(progress_method), deferred :: on_progress
+    end type bitdose_progress_listener
+
+    !> Also receives the run's state, every few seconds and when the run is cancelled.
+    type, public, abstract, extends(bitdose_progress_listener) :: bitdose_checkpoint_listener
+    contains
+        procedure(checkpoint_method), deferred :: on_checkpoint
+    end type bitdose_checkpoint_listener
+
+    ! All of these are called on the engine's threads, one at a time for each run or engine.
     abstract interface
+        subroutine log_method(self, line)
+            import :: bitdose_log_listener
+            implicit none
+            class(bitdose_log_listener), intent(inout) :: self
+            character(len=*), intent(in) :: line
+        end subroutine log_method
+
+        !> Setting `cancel` cancels the run.
+        subroutine progress_method(self, progress, cancel)
+            import :: bitdose_progress_listener, raw_progress
+            implicit none
+            class(bitdose_progress_listener), intent(inout) :: self
+            type(raw_progress), intent(in) :: progress
+            logical, intent(inout) :: cancel
+        end subroutine progress_method
+
+        !> A status other than 0 fails the run.
+        subroutine checkpoint_method(self, bytes, status)
+            import :: bitdose_checkpoint_listener, c_int8_t
+            implicit none
+            class(bitdose_checkpoint_listener), intent(inout) :: self
+            integer(c_int8_t), intent(in) :: bytes(:)
+            integer, intent(out) :: status
+        end subroutine checkpoint_method
+
+        ! A callback that needs no context, such as one that prints, may be a plain procedure of the same arguments.
+
         subroutine bitdose_log_procedure(line)
             implicit none
             character(len=*), intent(in) :: line
         end subroutine bitdose_log_procedure
 
-        !> Setting `cancel` cancels the run.
         subroutine bitdose_progress_procedure(progress, cancel)
             import :: raw_progress
             implicit none
@@ -23,7 +68,6 @@ module bitdose_handles
             logical, intent(inout) :: cancel
         end subroutine bitdose_progress_procedure
 
-        !> A status other than 0 fails the run.
         subroutine bitdose_checkpoint_procedure(bytes, status)
             import :: c_int8_t
             implicit none
@@ -33,6 +77,9 @@ module bitdose_handles
     end interface
 
     type, public :: callback_set
+        class(bitdose_log_listener), pointer :: log_listener => null()
+        class(bitdose_progress_listener), pointer :: progress_listener => null()
+        class(bitdose_checkpoint_listener), pointer :: checkpoint_listener => null()
         procedure(bitdose_log_procedure), pointer, nopass :: log => null()
         procedure(bitdose_progress_procedure), pointer, nopass :: progress => null()
         procedure(bitdose_checkpoint_procedure), pointer, nopass :: checkpoint => null()
@@ -87,7 +134,8 @@ contains
         type(c_ptr), value :: line, payload
         type(callback_set), pointer :: callbacks
         call c_f_pointer(payload, callbacks)
-        call callbacks%log(text_at(line))
+        if (associated(callbacks%log)) call callbacks%log(text_at(line))
+        if (associated(callbacks%log_listener)) call callbacks%log_listener%on_log(text_at(line))
     end subroutine on_log
 
     recursive subroutine on_progress(progress, payload) bind(c, name="bitdose_fortran_on_progress")
@@ -95,7 +143,12 @@ contains
         type(c_ptr), value :: payload
         type(callback_set), pointer :: callbacks
         call c_f_pointer(payload, callbacks)
-        if (.not. callbacks%cancel) call callbacks%progress(progress, callbacks%cancel)
+        if (associated(callbacks%progress) .and. .not. callbacks%cancel) then
+            call callbacks%progress(progress, callbacks%cancel)
+        end if
+        if (associated(callbacks%progress_listener) .and. .not. callbacks%cancel) then
+            call callbacks%progress_listener%on_progress(progress, callbacks%cancel)
+        end if
         if (callbacks%cancel) call callbacks%cancel_run(callbacks%run)
     end subroutine on_progress
 
@@ -107,7 +160,11 @@ contains
         type(callback_set), pointer :: callbacks
         integer :: status
         call c_f_pointer(payload, callbacks)
-        call callbacks%checkpoint(bytes, status)
+        status = 0
+        if (associated(callbacks%checkpoint)) call callbacks%checkpoint(bytes, status)
+        if (associated(callbacks%checkpoint_listener) .and. status == 0) then
+            call callbacks%checkpoint_listener%on_checkpoint(bytes, status)
+        end if
         on_checkpoint = int(status, c_int32_t)
     end function on_checkpoint
 

@@ -4,7 +4,8 @@ module bitdose_plan_checks
     use bitdose_calls
     use bitdose_clinic_raw
     use bitdose_engines, only: bitdose_engine
-    use bitdose_handles, only: bitdose_handle, bitdose_progress_procedure, callback_set, on_progress
+    use bitdose_handles, only: bitdose_handle, bitdose_progress_listener, bitdose_progress_procedure, callback_set, &
+        on_progress
     implicit none
     private
 
@@ -77,7 +78,7 @@ contains
     end subroutine read_case
 
     !> Computes, judges and writes. A plan that fails its check is no error.
-    subroutine run(self, engine, findings, progress, audit_share, use_every_device, error)
+    subroutine run(self, engine, findings, progress, audit_share, use_every_device, error, listener)
         class(bitdose_qa), intent(inout) :: self
         type(bitdose_engine), intent(in) :: engine
         type(bitdose_qa_findings), intent(out) :: findings
@@ -85,14 +86,16 @@ contains
         real(c_double), intent(in), optional :: audit_share
         logical, intent(in), optional :: use_every_device
         type(bitdose_error), intent(out), optional :: error
+        class(bitdose_progress_listener), pointer, intent(in), optional :: listener
         type(callback_set), target :: callbacks
         type(raw_run_options) :: raw
         type(raw_error) :: outcome
         call raw_run_options_init(raw, int(c_sizeof(raw), c_int64_t))
         if (present(audit_share)) raw%audit_share = audit_share
         if (present(use_every_device)) raw%use_every_device = merge(1, 0, use_every_device)
-        if (present(progress)) then
-            callbacks%progress => progress
+        if (present(progress) .or. present(listener)) then
+            if (present(progress)) callbacks%progress => progress
+            if (present(listener)) callbacks%progress_listener => listener
             callbacks%run = self%raw
             callbacks%cancel_run => raw_qa_cancel
             raw%progress = c_funloc(on_progress)

@@ -51,8 +51,8 @@ contains
         raw%resume_byte_count = size(options%resume_bytes, kind=c_int64_t)
     end subroutine describe
 
-    !> Returns at once.
-    subroutine start(self, engine, job, options, progress, checkpoint, error)
+    !> Returns at once. The listener may be a bitdose_checkpoint_listener.
+    subroutine start(self, engine, job, options, progress, checkpoint, error, listener)
         class(bitdose_run), intent(inout) :: self
         type(bitdose_engine), intent(in) :: engine
         class(bitdose_base_job), intent(in) :: job
@@ -60,23 +60,33 @@ contains
         procedure(bitdose_progress_procedure), optional :: progress
         procedure(bitdose_checkpoint_procedure), optional :: checkpoint
         type(bitdose_error), intent(out), optional :: error
+        class(bitdose_progress_listener), pointer, intent(in), optional :: listener
         type(raw_run_options) :: raw
         type(raw_error) :: outcome
+        logical :: wants_checkpoints
         call self%expect(raw_run_free)
-        if (allocated(options%attached) .and. (present(checkpoint) .or. allocated(options%resume_bytes))) then
+        allocate (self%callbacks)
+        if (present(progress)) self%callbacks%progress => progress
+        if (present(checkpoint)) self%callbacks%checkpoint => checkpoint
+        if (present(listener)) self%callbacks%progress_listener => listener
+        if (associated(self%callbacks%progress_listener)) then
+            select type (listener)
+            class is (bitdose_checkpoint_listener)
+                self%callbacks%checkpoint_listener => listener
+            end select
+        end if
+        wants_checkpoints = present(checkpoint) .or. associated(self%callbacks%checkpoint_listener)
+        if (allocated(options%attached) .and. (wants_checkpoints .or. allocated(options%resume_bytes))) then
             call refuse(bad_input("checkpoint", "a file is attached already"), error)
             return
         end if
         call describe(options, raw)
-        allocate (self%callbacks)
-        if (present(progress)) then
-            self%callbacks%progress => progress
+        if (present(progress) .or. present(listener)) then
             self%callbacks%cancel_run => raw_run_cancel
             raw%progress = c_funloc(on_progress)
             raw%progress_payload = c_loc(self%callbacks)
         end if
-        if (present(checkpoint)) then
-            self%callbacks%checkpoint => checkpoint
+        if (wants_checkpoints) then
             raw%checkpoint = c_funloc(on_checkpoint)
             raw%checkpoint_payload = c_loc(self%callbacks)
         end if

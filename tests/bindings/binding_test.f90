@@ -10,8 +10,15 @@ module binding_tests
     type(bitdose_engine) :: engine
     type(bitdose_error) :: error
     character(len=32) :: pinned_hash
-    integer(int64) :: histories_reported = 0
-    integer(int8), allocatable :: state(:)
+
+    !> Cancels its run once it has been told of this many histories.
+    type, extends(bitdose_checkpoint_listener) :: run_notes
+        integer(int64) :: cancel_at = huge(0_int64), done = 0, least_planned = huge(0_int64), most_planned = 0
+        integer(int8), allocatable :: state(:)
+    contains
+        procedure :: on_progress => note_progress
+        procedure :: on_checkpoint => keep_state
+    end type run_notes
 
 contains
 
@@ -28,31 +35,48 @@ contains
         call check(error%status == BITDOSE_BAD_INPUT .and. index(error%message, start) == 1, start)
     end subroutine check_refused
 
-    subroutine note_progress(progress, cancel)
+    recursive subroutine note_progress(self, progress, cancel)
+        class(run_notes), intent(inout) :: self
         type(bitdose_progress), intent(in) :: progress
         logical, intent(inout) :: cancel
-        histories_reported = progress%histories_done
-        cancel = progress%histories_planned > 10_int64**11
+        self%done = progress%histories_done
+        self%least_planned = min(self%least_planned, progress%histories_planned)
+        self%most_planned = max(self%most_planned, progress%histories_planned)
+        cancel = self%done >= self%cancel_at
     end subroutine note_progress
 
-    subroutine keep_state(bytes, status)
+    recursive subroutine keep_state(self, bytes, status)
+        class(run_notes), intent(inout) :: self
         integer(int8), intent(in) :: bytes(:)
         integer, intent(out) :: status
-        state = bytes
+        self%state = bytes
         status = 0
     end subroutine keep_state
+
+    subroutine cancel_at_once(progress, cancel)
+        type(bitdose_progress), intent(in) :: progress
+        logical, intent(inout) :: cancel
+        cancel = progress%ended == 0
+    end subroutine cancel_at_once
+
+    subroutine refuse_state(bytes, status)
+        integer(int8), intent(in) :: bytes(:)
+        integer, intent(out) :: status
+        status = min(size(bytes), 1)
+    end subroutine refuse_state
 
     subroutine show(line)
         character(len=*), intent(in) :: line
         print *, line
     end subroutine show
 
-    subroutine compute(job, options, result)
+    subroutine compute(job, options, result, listener)
         class(bitdose_base_job), intent(in) :: job
         type(bitdose_run_options), intent(in) :: options
         type(bitdose_result), intent(inout) :: result
+        class(bitdose_progress_listener), pointer, intent(in), optional :: listener
         type(bitdose_run) :: run
-        call run%start(engine, job, options, progress=note_progress)
+        call run%start(engine, job, options, listener=listener)
         call run%wait(result)
     end subroutine compute
 
@@ -102,6 +126,7 @@ contains
         type(bitdose_run_options) :: options
         type(bitdose_result) :: result
         type(bitdose_summary) :: summary
+        type(run_notes), target :: notes
         type(bitdose_share), allocatable :: shares(:)
         real(real32), allocatable :: dose_gy(:, :, :), sigma_gy(:, :, :), window_gy(:, :, :)
         call job%create()
@@ -109,14 +134,14 @@ contains
         call add_sources(job)
         call check(job%hash() == file%hash(), "the job's hash")
         call file%run_options(options)
-        call compute(job, options, result)
+        call compute(job, options, result, notes)
         call check(result%dose_hash() == pinned_hash, "the pinned hash")
         summary = result%summary()
         call result%shares(shares)
         call result%dose(dose_gy)
         call result%sigma(sigma_gy)
         call check(summary%physics_version == bitdose_physics_version(), "the physics version")
-        call check(summary%histories == histories_reported .and. shares(1)%histories == histories_reported, "progress")
+        call check(summary%histories == notes%done .and. shares(1)%histories == notes%done, "progress")
         call check(all(shape(dose_gy) == [13, 11, 17]) .and. sum(sigma_gy) < sum(dose_gy), "the dose")
 
         options%uncertainty_percent = 0
@@ -157,13 +182,17 @@ contains
         type(bitdose_run) :: run
         type(bitdose_result) :: result
         type(bitdose_progress) :: progress
+        type(run_notes), target :: notes
         options%histories = 10_int64**12
-        call run%start(engine, file, options, note_progress, keep_state)
+        notes%cancel_at = 0
+        call run%start(engine, file, options, listener=notes)
         call run%wait(result, error)
         progress = run%poll()
         call check(error%status == BITDOSE_CANCELLED .and. progress%ended == 1, "cancelling from the callback")
         call stored%open("state")
         call stored%attach(options)
+        call run%start(engine, file, options, listener=notes, error=error)
+        call check_refused("checkpoint: a file is attached")
         call run%start(engine, file, options)
         call run%cancel()
         call run%wait(result, error)
@@ -177,12 +206,49 @@ contains
         call run%start(engine, file, options, error=error)
         call check_refused("resume_bytes")
         call stored%remove()
-        call run%start(engine, file, bitdose_run_options(10_int64**12, seed=5, resume_bytes=state), error=error)
+        call run%start(engine, file, bitdose_run_options(10_int64**12, seed=5, resume_bytes=notes%state), error=error)
         call check_refused("resume_bytes")
-        call run%start(engine, file, bitdose_run_options(10_int64**12, resume_bytes=state))
+        call run%start(engine, file, bitdose_run_options(10_int64**12, resume_bytes=notes%state))
         call run%snapshot(result, error)
         call check(error%status == BITDOSE_OK .or. index(error%message, "no batch") == 1, "a snapshot")
     end subroutine a_cancelled_run_resumes
+
+    subroutine runs_at_once_keep_to_their_own_listeners(file)
+        type(bitdose_job_file), intent(in) :: file
+        integer(int64), parameter :: planned(2) = [10_int64**12, 10_int64**11]
+        type(run_notes), target :: notes(2)
+        type(bitdose_engine) :: engines(2)
+        type(bitdose_run) :: runs(2)
+        type(bitdose_result) :: result
+        integer :: i
+        notes%cancel_at = [3000, 1000]
+        do i = 1, 2
+            call engines(i)%create(bitdose_engine_options("cpu", threads=1))
+        end do
+        do i = 1, 2
+            call runs(i)%start(engines(i), file, bitdose_run_options(planned(i)), listener=notes(i))
+        end do
+        do i = 1, 2
+            call runs(i)%wait(result, error)
+            call check(error%status == BITDOSE_CANCELLED .and. notes(i)%done >= notes(i)%cancel_at, "its own limit")
+            call check(all([notes(i)%least_planned, notes(i)%most_planned] == planned(i)), "its own progress")
+        end do
+        do i = 1, 2  ! a state resumes only the run that it is of
+            call runs(i)%start(engine, file, bitdose_run_options(planned(i), resume_bytes=notes(i)%state))
+            call runs(i)%start(engine, file, bitdose_run_options(planned(i), resume_bytes=notes(3 - i)%state), &
+                error=error)
+            call check_refused("resume_bytes")
+        end do
+    end subroutine runs_at_once_keep_to_their_own_listeners
+
+    subroutine plain_procedures_are_called(file)
+        type(bitdose_job_file), intent(in) :: file
+        type(bitdose_run) :: run
+        type(bitdose_result) :: result
+        call run%start(engine, file, bitdose_run_options(10_int64**12), cancel_at_once, refuse_state, error)
+        call run%wait(result, error)
+        call check(error%status == BITDOSE_FAILED .and. index(error%message, "checkpoint") > 0, "plain procedures")
+    end subroutine plain_procedures_are_called
 
     subroutine a_queued_run_waits_and_its_result_knows_its_job(file)
         type(bitdose_job_file), intent(in) :: file
@@ -282,6 +348,8 @@ contains
         call file%read(path)
         call engine%create(bitdose_engine_options("cpu", threads=2), log=show)
         call a_cancelled_run_resumes(file)
+        call runs_at_once_keep_to_their_own_listeners(file)
+        call plain_procedures_are_called(file)
         call a_queued_run_waits_and_its_result_knows_its_job(file)
         call a_job_from_arrays_gets_the_pinned_hash(file)
         call a_dose_is_written_and_its_record_replayed(file)

@@ -13,6 +13,18 @@ module clinic_tests
         procedure :: read => read_page
     end type made_up_stream
 
+    type, extends(bitdose_log_listener) :: line_counter
+        integer :: lines = 0
+    contains
+        procedure :: on_log => count_own_line
+    end type line_counter
+
+    type, extends(bitdose_progress_listener) :: last_progress
+        integer(int64) :: histories = 0
+    contains
+        procedure :: on_progress => keep_progress
+    end type last_progress
+
     character(len=*), parameter :: row = "(*(g0, :, '|'))"
     type(bitdose_engine) :: engine
     type(bitdose_error) :: error
@@ -32,6 +44,20 @@ contains
         character(len=*), intent(in) :: line
         if (line /= "") lines_logged = lines_logged + 1
     end subroutine count_line
+
+    subroutine count_own_line(self, line)
+        class(line_counter), intent(inout) :: self
+        character(len=*), intent(in) :: line
+        if (line /= "") self%lines = self%lines + 1
+    end subroutine count_own_line
+
+    subroutine keep_progress(self, progress, cancel)
+        class(last_progress), intent(inout) :: self
+        type(bitdose_progress), intent(in) :: progress
+        logical, intent(inout) :: cancel
+        self%histories = progress%histories_done
+        cancel = .false.
+    end subroutine keep_progress
 
     subroutine cancel_at_once(progress, cancel)
         type(bitdose_progress), intent(in) :: progress
@@ -200,12 +226,14 @@ contains
         character(len=*), intent(in) :: inputs
         type(bitdose_qa) :: qa
         type(bitdose_qa_findings) :: found
+        type(last_progress), target :: last
         integer :: i
         call open_case(qa, inputs, "1e12")
         call qa%run(engine, found, progress=cancel_at_once, error=error)
         call expect(BITDOSE_CANCELLED, "")
         call open_case(qa, inputs, "3000")
-        call qa%run(engine, found)
+        call qa%run(engine, found, listener=last)
+        if (last%histories == 0) error stop "no progress was reported"
         print row, "qa", found%verdict, found%histories, found%uncertainty_percent, found%fractions, qa%warning(1)
         do i = 1, size(found%checks)
             associate (k => found%checks(i))
@@ -220,6 +248,7 @@ contains
         character(len=*), intent(in) :: inputs
         type(bitdose_result) :: result
         character(len=:), allocatable :: notes
+        type(line_counter), target :: counter
         logical :: passes
         call engine%create(bitdose_engine_options("cpu", threads=1))
         call linac(result)
@@ -229,8 +258,8 @@ contains
         call bitdose_write_machine("generic.json", bitdose_generic_machine(1))
         call bitdose_check_commission("fitted.json", inputs // "/CLINIC.json")
         call bitdose_commission("fitted.json", inputs // "/CLINIC.json", engine, &
-            bitdose_commission_options(seed=3, effort=0.001_dp, threads=1), passes, count_line)
-        if (lines_logged == 0) error stop "nothing was logged"
+            bitdose_commission_options(seed=3, effort=0.001_dp, threads=1), passes, count_line, listener=counter)
+        if (lines_logged == 0 .or. counter%lines /= lines_logged) error stop "the lines were not logged"
         print row, "commission", merge(1, 0, passes)
         call bitdose_convert(inputs // "/a.spectrum", "spectrum.json", bin_count=3, error=error)
         call expect(BITDOSE_BAD_INPUT, "bin")
