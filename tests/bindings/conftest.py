@@ -55,6 +55,13 @@ def with_package(with_libraries):
 
 
 @pytest.fixture(scope="session")
+def mono_library(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library")
+    output(ROOT / "bindings/csharp/build.sh", folder)
+    return folder / "Bitdose.dll"
+
+
+@pytest.fixture(scope="session")
 def clinic_inputs(tmp_path_factory):
     folder = tmp_path_factory.mktemp("inputs")
     clinic_work.write_inputs(folder)
