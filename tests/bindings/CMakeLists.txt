@@ -18,7 +18,8 @@ if(CMAKE_Fortran_COMPILER)
 endif()
 
 # A suite whose tools are absent skips as a whole, and CTest lists it.
-foreach(suite headers channels engine job_hash python python_clinic objects python_values simpleitk fortran mono dotnet)
+foreach(suite headers channels engine job_hash python python_clinic objects python_values simpleitk fortran mono dotnet
+    eclipse)
   add_test(NAME bindings_${suite} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
     COMMAND ${BITDOSE_TEST_PYTHON} -B -m pytest --build=${PROJECT_BINARY_DIR} ${suite}_test.py)
   set_tests_properties(bindings_${suite} PROPERTIES SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in " TIMEOUT 300)

@@ -8,9 +8,13 @@ from pathlib import Path
 import pytest
 from conftest import JOB, needs, output
 from headers import ROOT
+from strong_name import KEY, check_strong_name
 
 pytestmark = needs("dotnet")
 FRAMEWORK = Path("/usr/lib/mono/4.7.2-api")
+# Without the last slash, MSBuild does not find the facade of netstandard.dll.
+FOR_FRAMEWORK = [f"-p:FrameworkPathOverride={FRAMEWORK}/", "-p:AutomaticallyUseReferenceAssemblyPackages=false"]
+needs_framework = pytest.mark.skipif(not FRAMEWORK.is_dir(), reason="mono-devel is not installed")
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +48,7 @@ def built(feed, environment, tmp_path):
         (tmp_path / "DepthDose.csproj").write_text(project.replace("net8.0", framework))
         shutil.copy(ROOT / source, tmp_path)
         flags = ["--disable-build-servers", "--source", feed, "--output", "out", *properties]
+        flags += ["-p:SignAssembly=true", f"-p:AssemblyOriginatorKeyFile={KEY}"]
         output("dotnet", "build", *flags, cwd=tmp_path, env=environment)
         return tmp_path / "out"
 
@@ -53,6 +58,12 @@ def built(feed, environment, tmp_path):
 def test_the_package_holds_each_runtime(feed):
     names = zipfile.ZipFile(next(feed.glob("*.nupkg"))).namelist()
     assert {"lib/netstandard2.0/Bitdose.dll", "runtimes/win-x64/native/libbitdose_clinic.dll"} <= set(names)
+
+
+@needs("mcs")
+def test_the_library_is_strong_named(feed, tmp_path):
+    library = zipfile.ZipFile(next(feed.glob("*.nupkg"))).extract("lib/netstandard2.0/Bitdose.dll", tmp_path)
+    check_strong_name(Path(library), tmp_path)
 
 
 def test_the_binding(built, environment, pinned_hash, tmp_path):
@@ -70,10 +81,17 @@ def test_the_example(built, environment, example_output):
     assert output("dotnet", program, env=environment) == example_output
 
 
-@pytest.mark.skipif(not FRAMEWORK.is_dir(), reason="mono-devel is not installed")
+@needs_framework
 def test_a_project_for_net_framework(built, pinned_hash, tmp_path):
-    # Without the last slash, MSBuild does not find the facade of netstandard.dll.
-    properties = [f"FrameworkPathOverride={FRAMEWORK}/", "AutomaticallyUseReferenceAssemblyPackages=false"]
-    folder = built("tests/bindings/BindingTest.cs", *(f"-p:{setting}" for setting in properties), framework="net472")
+    folder = built("tests/bindings/BindingTest.cs", *FOR_FRAMEWORK, framework="net472")
     assert {"libbitdose.dll", "libbitdose_clinic.dll"} <= {path.name for path in folder.iterdir()}
     assert "passed" in output("mono", folder / "DepthDose.exe", JOB, pinned_hash, cwd=tmp_path)
+
+
+@needs_framework
+def test_the_eclipse_example_builds_for_net_framework(feed, environment, tmp_path):
+    project = shutil.copytree(ROOT / "examples/eclipse", tmp_path / "eclipse")
+    flags = ["--disable-build-servers", "--source", feed, "--output", tmp_path / "plugin", *FOR_FRAMEWORK]
+    output("dotnet", "build", project, *flags, env=environment)
+    names = {path.name for path in (tmp_path / "plugin").iterdir()}
+    assert {"PlanCheck.esapi.dll", "Bitdose.dll", "libbitdose.dll", "libbitdose_clinic.dll"} <= names

@@ -10,7 +10,8 @@ command -v dotnet >/dev/null || echo "skipped: the .NET Framework project, since
 /usr/bin/python3 -m venv --system-site-packages "$build/simpleitk"
 "$build/simpleitk/bin/pip" install --quiet SimpleITK
 "$build/simpleitk/bin/python" -B -m pytest --build="$build" simpleitk_test.py
-/usr/bin/python3 -B -m pytest --build="$build" wheel_test.py dotnet_test.py::test_a_project_for_net_framework
+/usr/bin/python3 -B -m pytest --build="$build" wheel_test.py dotnet_test.py::test_a_project_for_net_framework \
+    dotnet_test.py::test_the_eclipse_example_builds_for_net_framework
 
 # pyRadPlan needs a later NumPy than Debian's, so it has an environment of its own.
 /usr/bin/python3 -m venv "$build/pyradplan"
