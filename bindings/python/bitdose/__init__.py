@@ -25,7 +25,9 @@ from .source import Beam, Emission, Particle, Particles, Volume
 from .stream import Stream
 
 __version__: str = _engine_c.version().decode()
+"""The release of the library."""
 PHYSICS_VERSION: int = _engine_c.physics_version()
+"""Releases with one physics version give the same bits for a job and a seed."""
 
 __all__ = [
     "PHYSICS_VERSION",

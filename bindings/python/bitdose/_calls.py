@@ -145,7 +145,7 @@ class Handle:
         return pointer
 
     def close(self) -> None:
-        """Frees it, once no other thread is using it."""
+        """Frees the object, once no other thread is using it."""
         vars(self).update(_held=None, _maker=None, _steps=[])
 
     def __enter__(self) -> Self:

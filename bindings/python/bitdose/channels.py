@@ -15,7 +15,7 @@ from ._values import Value
 
 
 class By(IntEnum):
-    """What gets a channel."""
+    """What is scored apart: each source, beam, control point or beamlet gets a channel, with a dose of its own."""
 
     NOTHING = c.BY_NOTHING
     SOURCE = c.BY_SOURCE
@@ -26,20 +26,23 @@ class By(IntEnum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Channels(Value):
-    """For Job.set_channels. Result.matrix() then has a column for each."""
+    """Asks for a dose for each channel. Give it to Job.set_channels, and Result.matrix() has a column for each."""
 
     by: By | str = By.SOURCE
+    """What gets a channel."""
     even_histories: bool = True
-    """False: each gets its share of a plain run's, which is best for their sum."""
+    """True: the channels get equal histories. False: each gets its share of a plain run, which is best for their
+    sum."""
     shared_random_numbers: bool = False
-    """Makes the differences between channels less noisy."""
+    """The channels use the same random numbers, which makes the differences between them less noisy."""
     thinning_percent: float | None = None
-    """A dose under this share of its column's highest becomes that or 0, and keeps its mean. None: by their number."""
+    """Makes the matrix sparser: a dose under this percentage of its column's highest is raised to that level or set
+    to 0, at random, so that its mean is kept. None: chosen by the number of channels."""
     rows: ArrayLike | None = None
-    """Indexed [z, y, x]: each voxel's row, or -1 for none. With None, each voxel is a row; with an array of bool too,
-    and those that are False stay empty."""
+    """Each voxel's row of the matrix, or -1 for none, indexed [z, y, x]. With None, each voxel is a row. With an
+    array of bool too, each voxel is a row, and the rows of False stay empty."""
     row_count: int | None = None
-    """None: one more than the highest of `rows`."""
+    """The number of rows. None: one more than the highest of `rows`."""
 
     def _raw(self) -> c.Channels:
         fields = dict(vars(self))
@@ -69,7 +72,7 @@ class ChannelDoses(Unchanging):
         return self._matrix(of_sigmas=False)
 
     def sigma_matrix(self) -> Any:
-        """The standard uncertainty of each item of matrix(), likewise."""
+        """The standard uncertainty of each item of matrix(), as a matrix of the same shape."""
         return self._matrix(of_sigmas=True)
 
     def channel_dose_gy(self, channel: int) -> NDArray[np.float32]:
@@ -79,19 +82,19 @@ class ChannelDoses(Unchanging):
         return dose_gy
 
     def channel_sigma_gy(self, channel: int) -> NDArray[np.float32]:
-        """Its standard uncertainty, likewise."""
+        """One column of sigma_matrix(), dense. It needs no SciPy."""
         sigma_gy = np.empty(self._counts().row_count, np.float32)
         call(c.result_channel, None, _address(sigma_gy), sigma_gy.size, self._pointer, self._index(channel))
         return sigma_gy
 
     def channel_weights(self) -> NDArray[np.float64]:
-        """A source's share of the job's weights, a beamlet's monitor units, or else 1."""
+        """Each channel's weight in the run's dose: a source's share of the weights, a beamlet's monitor units, or 1."""
         weights = np.empty(self._counts().channel_count, np.float64)
         call(c.result_channel_weights, _address(weights), None, weights.size, self._pointer)
         return weights
 
     def channel_histories(self) -> NDArray[np.uint64]:
-        """How many each channel had."""
+        """The number of histories that each channel had."""
         histories = np.empty(self._counts().channel_count, np.uint64)
         call(c.result_channel_weights, None, _address(histories), histories.size, self._pointer)
         return histories

@@ -18,7 +18,8 @@ _log = c.LogCallback(lambda line, _: logging.getLogger("bitdose").warning(line.d
 
 
 class DeviceState(IntEnum):
-    """Only a device that is READY computes."""
+    """Only a READY device computes. An UNUSED one was not chosen, a REJECTED one failed to start or gave a wrong
+    answer, and a MISSING one shows signs of being there but cannot be reached."""
 
     READY = c.DEVICE_READY
     UNUSED = c.DEVICE_UNUSED
@@ -31,18 +32,25 @@ class Device:
     """A processor or a GPU that the engine has found."""
 
     id: str
+    """Such as "cpu" or "opencl:0"."""
     name: str
     detail: str
+    """The processor's instruction set and threads, or the GPU's driver and memory."""
     reason: str
-    """Why it is not ready, or ""."""
+    """Why the device is not ready; empty if it is."""
     state: DeviceState
 
 
 class Engine(Unchanging):
-    """May be shared between threads; its runs start in their order. It warns through the logger "bitdose".
+    """The devices that compute. Keep one engine for many runs; no option changes a bit of the dose.
 
     `devices` is "all", or a comma-separated list of "cpu", "opencl", ids such as "opencl:0" and parts of names.
-    For the other options, 0 and None leave the choice to the engine. Unpickling opens the devices anew.
+    `threads` and `cpu_target` ("scalar", "avx2", "avx512" or "neon") are the CPU's. `work_group` and
+    `device_memory_mib` hold for each OpenCL device, and compiled kernels are kept in `cache_folder`. A run that would
+    need more than `host_memory_mib` is refused. 0 and None leave each choice to the engine.
+
+    Threads may share an engine, and its runs start in the order in which they were queued. It warns through the logger
+    "bitdose". Unpickling an engine opens its devices anew.
     """
 
     def __init__(
@@ -85,12 +93,12 @@ class Engine(Unchanging):
         return bool(c.engine_is_compiling(self._pointer))
 
     def start(self, job: BaseJob, options: RunOptions | None = None) -> Run:
-        """Queues the job, and returns at once. Without `options`, a JobFile runs with its own."""
+        """Queues the job, and returns its Run at once. Without `options`, a JobFile runs with its own."""
         return Run(self._pointer, job, options or RunOptions(**job._own_options()))
 
     def run(
         self, job: BaseJob, options: RunOptions | None = None, *, progress: Callable[[Progress], object] | None = None
     ) -> Result:
-        """Waits for the result. Ctrl-C, or an exception from `progress`, cancels the run."""
+        """Computes the job, and waits for the result. Ctrl-C, or an exception from `progress`, cancels the run."""
         with self.start(job, options) as run:
             return run.wait(progress=progress)

@@ -2,7 +2,7 @@
 
 
 class BitdoseError(Exception):
-    """Any failure."""
+    """The base of the package's exceptions, and the exception for a failure of no other kind."""
 
     field: str
     """The setting or argument at fault; empty if there is none."""
@@ -27,11 +27,11 @@ class NoDeviceError(BitdoseError):
 
 
 class OutOfMemoryError(BitdoseError, MemoryError):
-    """On the host, or past the engine's limit."""
+    """The host's memory has run out, or the run would need more than the engine's limit."""
 
 
 class CancelledError(BitdoseError):
-    """The run was cancelled."""
+    """The run, or a long call, was cancelled."""
 
 
 class MismatchError(BitdoseError):

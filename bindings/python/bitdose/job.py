@@ -20,7 +20,7 @@ from .stream import Stream
 
 
 class DoseTo(IntEnum):
-    """What absorbs the dose."""
+    """Whether the dose is that to each voxel's own material, or to water."""
 
     MEDIUM = c.DOSE_TO_MEDIUM
     WATER = c.DOSE_TO_WATER
@@ -28,12 +28,16 @@ class DoseTo(IntEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Physics(Value):
-    """A cutoff of 0 is chosen from the job."""
+    """A job's physics settings, for Job.set_physics."""
 
     magnetic_field_t: Sequence[float] = (0, 0, 0)
+    """Along x, y and z; uniform inside the grid, and up to 3 T."""
     electron_cutoff_mev: float = 0
+    """From 0.01 to 0.5. 0: chosen from the voxel size and the energy."""
     photon_cutoff_mev: float = 0
+    """From 0.001 to 0.1. 0: chosen from the energy."""
     step_scale: float = 1
+    """From 0.01 to 2 times the job's default electron step."""
     dose_to: DoseTo | str = DoseTo.MEDIUM
     variance_reduction: bool = True
 
@@ -64,18 +68,22 @@ class BaseJob(Handle):
         """Before a run: the library sees only the size of an array."""
 
     def hash(self) -> str:
-        """Of all that decides the dose, but for the seed and the histories."""
+        """A hash of all that decides the dose, except the seed and the number of histories."""
         digits = ct.create_string_buffer(33)
         call(c.job_hash, digits, len(digits), self._job)
         return digits.value.decode()
 
     def resolved_physics(self) -> Physics:
-        """The settings that a run would use."""
+        """The physics settings that a run would use, with the cutoffs filled in."""
         return read(Physics, fetched(c.Physics, c.physics_init, c.job_resolved_physics, self._job))
 
 
 class Job(BaseJob):
-    """Changed by one thread at a time. It copies what it is given, and may be changed once a run has started."""
+    """A phantom, sources and physics settings, built from arrays. Add materials, set the grid, then add sources.
+
+    One thread at a time may change a job. It copies what it is given, and a change does not reach a run that has
+    started.
+    """
 
     _replacing = ("set_grid", "set_window", "set_physics", "set_channels")
     _grid_shape: tuple[int, ...] = ()
@@ -104,7 +112,7 @@ class Job(BaseJob):
 
     @recorded
     def add_material(self, material: Material | str) -> int:
-        """Returns its number in a Grid: 0 for the first. A text names a built-in material."""
+        """Adds a Material, or a built-in one by name. Returns its number for Grid.materials: 0 for the first."""
         described = Material.named(material) if isinstance(material, str) else material
         number = ct.c_uint32()
         call(c.job_add_material, number, self._job, described._raw())
@@ -112,7 +120,7 @@ class Job(BaseJob):
 
     @recorded
     def set_grid(self, grid: Grid) -> None:
-        """Add the materials first."""
+        """Sets the phantom, and replaces any earlier one. Add the materials first."""
         call(c.job_set_grid, self._job, grid._raw())
         self._grid_shape = grid.shape
 
@@ -124,41 +132,41 @@ class Job(BaseJob):
 
     @recorded
     def set_physics(self, physics: Physics) -> None:
-        """Replaces all the settings."""
+        """Replaces all the physics settings."""
         call(c.job_set_physics, self._job, physics._raw())
 
     @recorded
     def add_beam(self, emission: Emission, beam: Beam) -> None:
-        """A history is one particle through the beam's rectangle."""
+        """Adds a beam as a source. A history is one particle through the beam's rectangle."""
         call(c.job_add_beam, self._job, emission._raw(), beam._raw())
 
     @recorded
     def add_volume(self, emission: Emission, volume: Volume) -> None:
-        """A history is one particle from the volume."""
+        """Adds a box or a point as a source. A history is one particle from it."""
         call(c.job_add_volume, self._job, emission._raw(), filled(c.Volume, c.volume_init, **vars(volume)))
 
     @recorded
     def add_particles(self, particles: Particles) -> None:
-        """They are used equally often."""
+        """Adds a phase space that is held in memory. All its particles are used equally often."""
         call(c.job_add_particles, self._job, particles._raw())
 
     @recorded
     def add_stream(self, stream: Stream) -> None:
-        """Reads all the particles once."""
+        """Adds a phase space that is read when it is needed. This call reads all its particles once."""
         stream._add_to(self._job)
 
     @recorded
     def add_delivery(self, head: Head, delivery: Delivery) -> None:
-        """The dose is then in gray for all the monitor units, and the job can hold no other kind of source."""
+        """Adds one beam of a linac. The dose is then in gray, and the job can hold no other kind of source."""
         call(c.job_add_delivery, self._job, head._pointer, delivery._raw())
 
     @recorded
     def add_beamlets(self, head: Head, beamlets: Beamlets) -> None:
-        """As for a delivery, the dose is then in gray. Together they are one beam."""
+        """Adds beamlets, which together are one beam of a linac. The dose is then in gray."""
         call(c.job_add_beamlets, self._job, head._pointer, beamlets._raw())
 
     @recorded
     def set_channels(self, channels: Channels) -> None:
-        """Replaces any earlier ones. They are held against the sources and the grid when a run starts."""
+        """Sets what is scored apart. The channels are checked against the sources and the grid when a run starts."""
         call(c.job_set_channels, self._job, channels._raw())
         self._rows_shape = shape_of("rows", channels.rows) if channels.by else ()

@@ -33,22 +33,33 @@ class Origin(IntEnum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Emitter(Value):
-    """A Gaussian spot on the axis. Its curves are by distance from the axis, in the isocentre's plane."""
+    """A Gaussian spot on a head's axis: the target, the flattening filter or a scattering foil."""
 
     fluence_per_mm2_mu: float
+    """Particles in the isocentre's plane for each monitor unit, where the relative fluence is 1."""
     distance_mm: float = 0
+    """From the target."""
     sigma_mm: Sequence[float] = (0, 0)
+    """The spot's size along X and Y."""
     aperture_transmission: float = 0
+    """The share that passes through the metal around a delivery's aperture."""
     radii_mm: ArrayLike | None = None
+    """Distances from the axis in the isocentre's plane, rising from 0. Nothing is emitted beyond the last."""
     relative_fluences: ArrayLike | None = None
+    """The fluence at each of radii_mm."""
     energy_scales: ArrayLike | None = None
+    """What energies are multiplied by at each of radii_mm. None: all 1."""
     is_of_wedge: bool = False
-    """It emits only while the wedge is in, and is not attenuated by it."""
+    """The emitter stands for a wedge's scatter: it emits only while the wedge is in, and is not attenuated by it."""
     origin: Origin = Origin.SPOT
     spread: float = 0
+    """For an applicator's scatter: the median tangent of the deflection."""
     edge_mm: float = 0
+    """For an applicator's scatter: the true width of the strip along an edge whose fluence comes out again."""
     wall_mm: float = 0
+    """For an applicator's scatter: the true height of the aperture's wall."""
     scraper_mm: Sequence[float] = (0, 0)
+    """For an applicator's scatter: the sides of the scraper's opening."""
 
     def _raw(self) -> c.Emitter:
         count = _length(self.radii_mm)
@@ -59,17 +70,23 @@ class Emitter(Value):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Leaves(Value):
-    """One layer of tungsten leaves."""
+    """One layer of tungsten leaves. Places across the beam are projected to the isocentre's plane."""
 
     boundaries_mm: ArrayLike
-    """Rising across their travel: one more than there are pairs."""
+    """The leaves' sides, rising across their travel: one more than there are pairs."""
     distance_mm: float
+    """From the target to the middle of the leaves' height."""
     height_mm: float
     density_g_cm3: float
+    """Fitted to the measured transmission, so that it also stands for what the leaves scatter."""
     tip_radius_mm: float
+    """The radius of the arc that ends each leaf."""
     tip_offset_mm: float = 0
+    """Each leaf stands this much farther open than its position says."""
     side_mm: float = 0
+    """The width of the tongue and groove, about each boundary."""
     side_share: float = 0.5
+    """The share of each neighbour's height that a ray crosses in the tongue and groove."""
     travel_along_y: bool = False
 
     @checking
@@ -89,15 +106,20 @@ class Leaves(Value):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Wedge(Value):
-    """A filter whose thickness varies along one direction."""
+    """A filter whose thickness varies along one direction, and which turns with the collimator."""
 
     distance_mm: float
+    """From the target."""
     direction_deg: float = 0
-    """In which the positions rise: 0 is the collimator's +X, and 90 its +Y."""
+    """The direction in which the positions rise: 0 is the collimator's +X, and 90 its +Y."""
     positions_mm: ArrayLike
+    """Rising, and projected to the isocentre's plane."""
     thicknesses_mm: ArrayLike
+    """The thickness at each of positions_mm."""
     electron_transmission: float = 0
+    """The share of the emitters' electrons that is left while the wedge is in."""
     scatter_scale: float = 0
+    """The wedge sends on this many times the photons that it scatters once. It must be 0 above the jaws or leaves."""
 
     def _raw(self) -> c.Wedge:
         count = _length(self.positions_mm)
@@ -113,9 +135,11 @@ class Block(Value):
     corners_mm: ArrayLike
     """X and Y, with a row for each corner."""
     distance_mm: float
+    """From the target."""
     transmission: float
+    """The share of photons that passes the metal."""
     is_aperture: bool = False
-    """Its metal is outside the outline."""
+    """True: the metal is outside the outline. False: it is inside."""
 
     def _raw(self) -> c.Block:
         count = _length(self.corners_mm)
@@ -128,8 +152,9 @@ class Cone(Value):
     """A slab of tungsten with a round bore, whose wall points at the target."""
 
     diameter_mm: float
+    """The bore's diameter, projected to the isocentre's plane."""
     distance_mm: float
-    """Of its lower face."""
+    """From the target to the cone's lower face."""
     height_mm: float
     density_g_cm3: float
 
@@ -138,7 +163,10 @@ class Cone(Value):
 
 
 class Head(Handle):
-    """The head at one energy. Distances run from the target. Changed by one thread at a time."""
+    """A linac's head at one energy: emitters, jaws and leaves. One thread at a time may change it.
+
+    `isocentre_mm`, `x_jaw_mm` and `y_jaw_mm` are distances from the target.
+    """
 
     def __init__(self, *, isocentre_mm: float, x_jaw_mm: float, y_jaw_mm: float) -> None:
         self._held = create(c.head_create, c.head_free, isocentre_mm, x_jaw_mm, y_jaw_mm)
@@ -150,60 +178,65 @@ class Head(Handle):
 
     @recorded
     def add_emitter(self, emission: Emission, emitter: Emitter) -> None:
-        """One of up to 8."""
+        """Adds one of up to 8 emitters, with the particles and energies that it emits."""
         call(c.head_add_emitter, self._pointer, emission._raw(), emitter._raw())
 
     @recorded
     def add_leaves(self, leaves: Leaves) -> None:
-        """One of up to 2 layers."""
+        """Adds one of up to 2 layers of leaves."""
         call(c.head_add_leaves, self._pointer, leaves._raw())
 
     @recorded
     def set_jaw_transmission(self, x_share: float, y_share: float) -> None:
-        """The share of photons that passes an X jaw, and a Y jaw."""
+        """Sets the share of photons that passes an X jaw, and a Y jaw. Both are 0 at first."""
         call(c.head_set_jaw_transmission, self._pointer, x_share, y_share)
 
     @recorded
     def set_wedge(self, material: Material, wedge: Wedge) -> None:
-        """It replaces any other."""
+        """Puts in a wedge of that material, in the place of any earlier wedge."""
         call(c.head_set_wedge, self._pointer, material._raw(), wedge._raw())
 
     @recorded
     def add_block(self, block: Block) -> None:
-        """One of up to 128."""
+        """Adds one of up to 128 blocks."""
         call(c.head_add_block, self._pointer, block._raw())
 
     @recorded
     def set_cone(self, cone: Cone) -> None:
-        """It replaces any other."""
+        """Puts in a cone, in the place of any earlier cone."""
         call(c.head_set_cone, self._pointer, cone._raw())
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Delivery(Value):
-    """One beam of a plan. Each array but the aperture has a row for each control point."""
+    """One beam of a linac, for Job.add_delivery. Each array but the aperture has a row for each control point."""
 
     patient_position: str = "HFS"
     monitor_units: ArrayLike
-    """Cumulative."""
+    """The monitor units given up to each control point."""
     isocentres_mm: ArrayLike
+    """The isocentre's x, y and z, in DICOM patient coordinates."""
     angles_deg: ArrayLike
-    """Gantry, collimator and couch. An arc through 0 is 359, 361."""
+    """Gantry, collimator and couch. Each moves by the difference as it stands, so an arc through 0 is 359, 361."""
     jaws_mm: ArrayLike
     """X1, X2, Y1 and Y2."""
     leaves_mm: ArrayLike | None = None
     """For each layer in turn, the bank on the negative side, then the other."""
     aperture_mm: ArrayLike | None = None
-    """X and Y, with a row for each corner."""
+    """An applicator's opening or a cutout: X and Y, with a row for each corner."""
     aperture_distance_mm: float = 0
+    """From the target to the aperture."""
     wedge_in: ArrayLike | None = None
     """Whether the head's wedge is in from each point to the next. None: always."""
     tilts_deg: ArrayLike | None = None
     """The table top's pitch and roll."""
     twin_monitor_units: ArrayLike | None = None
-    """This and the next two are of a twin, whose job then has the same histories."""
+    """The monitor units of a twin: a delivery that differs a little. Two jobs whose beams are each other's twins
+    have the same histories, so the difference between their doses has little noise."""
     twin_jaws_mm: ArrayLike | None = None
+    """The twin's jaws."""
     twin_leaves_mm: ArrayLike | None = None
+    """The twin's leaves."""
 
     def _raw(self) -> c.Delivery:
         points, leaves, corners = _length(self.monitor_units), _length(self.leaves_mm, 1), _length(self.aperture_mm)
@@ -228,9 +261,9 @@ class Beamlets(Value):
     angles_deg: Sequence[float] = (0, 0, 0)
     """Gantry, collimator and couch."""
     sides_mm: ArrayLike
-    """X1, X2, Y1 and Y2, with a row for each."""
+    """X1, X2, Y1 and Y2, with a row for each beamlet."""
     monitor_units: ArrayLike | None = None
-    """Of each; 0 is allowed. None: all 1."""
+    """Each beamlet's monitor units, which may be 0. None: all 1."""
 
     def _raw(self) -> c.Beamlets:
         count = _length(self.sides_mm)

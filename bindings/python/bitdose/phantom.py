@@ -23,11 +23,11 @@ class Material(Value):
 
     name: str = ""
     density_g_cm3: float
-    """Nominal: it fixes the density effect, whatever a voxel's density."""
+    """The nominal density. It fixes the density effect, whatever a voxel's own density."""
     mass_fractions: Mapping[int, float]
-    """By atomic number."""
+    """Each element's share of the mass, by its atomic number."""
     mean_excitation_ev: float = 0
-    """0: from the elements."""
+    """0: found from the elements, by ICRU 37's rule."""
 
     @staticmethod
     def named(name: str) -> "Material":
@@ -36,16 +36,16 @@ class Material(Value):
 
     @staticmethod
     def built_in() -> list["Material"]:
-        """All that Material.named knows."""
+        """All the built-in materials."""
         return listed(lambda index: Material._read(fetched(c.Material, c.material_init, c.material_at, index)))
 
     def check(self) -> None:
-        """Raises BadInputError if no job would take it."""
+        """Raises BadInputError if no job would take this material."""
         call(c.material_check, self._raw())
 
     @checking
     def attenuation_cm2_g(self, energies_mev: ArrayLike) -> NDArray[np.float64]:
-        """Without coherent scattering, as in a linac's leaves and wedge."""
+        """The mass attenuation coefficient at each energy, without coherent scattering, as in a linac's leaves."""
         energies = numbers("energies_mev", energies_mev, np.float64)
         values = np.empty_like(energies)
         target, source = (array.ctypes.data_as(ct.POINTER(ct.c_double)) for array in (values, energies))
@@ -72,15 +72,17 @@ class Geometry(Value):
     """Voxels along the coordinate axes. Triples are (x, y, z); arrays are indexed [z, y, x]."""
 
     voxels: Sequence[int] = ()
-    """How many. By default, as many as the arrays, or the edges, have."""
+    """The number of voxels along x, y and z. By default, as many as the arrays or the edges have."""
     voxel_mm: Sequence[float] | float = (0, 0, 0)
-    """Their sides, or one number for cubes."""
+    """A voxel's sides, or one number for cubes."""
     corner_mm: Sequence[float] = (0, 0, 0)
     """The lowest x, y and z of the first voxel."""
     x_edges_mm: ArrayLike | None = None
     """For uneven voxels: the rising faces, in place of that axis's voxel_mm and corner_mm."""
     y_edges_mm: ArrayLike | None = None
+    """As x_edges_mm, along y."""
     z_edges_mm: ArrayLike | None = None
+    """As x_edges_mm, along z."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -95,7 +97,7 @@ class Geometry(Value):
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """Of an array of the voxels: (z, y, x)."""
+        """The shape of an array of the voxels: (z, y, x)."""
         return tuple(int(count) for count in self.voxels)[::-1]
 
     def edges_mm(self) -> list[NDArray[np.float64]]:
@@ -129,12 +131,12 @@ class Geometry(Value):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Grid(Geometry):
-    """A phantom, in vacuum."""
+    """A phantom, for Job.set_grid: voxels with their materials and densities. Around it is vacuum."""
 
     materials: ArrayLike | None = None
     """Each voxel's number from Job.add_material. None: all 0."""
     densities_g_cm3: ArrayLike | None = None
-    """None: each material's own."""
+    """Each voxel's density. None: the nominal density of its material."""
 
     @staticmethod
     def _read(raw: c.Grid) -> "Grid":

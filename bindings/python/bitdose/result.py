@@ -27,24 +27,30 @@ class Summary:
     seed: int
     elapsed_s: float
     uncertainty_percent: float
+    """The rms relative uncertainty in the high-dose region, as RunOptions.uncertainty_percent defines it."""
     emitted_mev: float
-    """Over all histories: emitted = deposited + escaped + rouletted."""
+    """The energy of all histories: emitted = deposited + escaped + rouletted."""
     deposited_mev: float
     escaped_mev: float
     rouletted_mev: float
+    """The energy that Russian roulette removed, less what it added: 0 on average."""
     physics_version: int
     dose_to: DoseTo
     complete: bool
     """False for a snapshot, and for one part of several."""
     device_count: int
     dose_hash: str
+    """A hash of the dose's exact sums, which is the same on any devices."""
     job_hash: str
+    """The hash() of the job that was run."""
     missed_target: bool
     """Whether the run reached its ceiling of histories before its target uncertainty."""
     channel_count: int
-    """With the next two, the size of Result.matrix(); all 0 for a job without channels."""
+    """The columns of Result.matrix(); 0 for a job without channels."""
     row_count: int
+    """The rows of Result.matrix()."""
     nonzero_count: int
+    """The entries that Result.matrix() stores."""
 
 
 @dataclass(frozen=True)
@@ -54,13 +60,17 @@ class Share:
     id: str
     name: str
     failure: str
+    """Why the device failed; empty if it did not."""
     histories: int
     audited_histories: int
     busy_s: float
 
 
 class Result(ChannelDoses):
-    """Never changes, so it may be shared between threads. A complete one can be pickled, with its job."""
+    """The dose that a run computed, with its uncertainty and its figures.
+
+    A result never changes, so threads may share it. A complete one can be pickled, with its job.
+    """
 
     _job: BaseJob
 
@@ -84,7 +94,7 @@ class Result(ChannelDoses):
         )
 
     def close(self) -> None:
-        """Frees it, and its copy of the job."""
+        """Frees the result, and its copy of the job."""
         vars(self).pop("_job", None)
         super().close()
 
@@ -102,12 +112,12 @@ class Result(ChannelDoses):
 
     @property
     def dose_unit(self) -> str:
-        """For a linac "Gy", and else "Gy per history"."""
+        """The dose's unit: "Gy" for a linac, and "Gy per history" for any other source."""
         return str(c.result_dose_unit(self._pointer).decode())
 
     @property
     def summary(self) -> Summary:
-        """The histories, the uncertainty, the hashes and the ledger."""
+        """The run's histories, uncertainty, hashes and balance of energy."""
         return read(Summary, fetched(c.Summary, c.summary_init, c.result_summary, self._pointer))
 
     @property
@@ -121,17 +131,20 @@ class Result(ChannelDoses):
         return self._voxels(c.result_dose)
 
     def sigma_gy(self) -> NDArray[np.float32]:
-        """The dose's standard uncertainty, likewise."""
+        """A new array of the dose's standard uncertainty, with the shape and the unit of dose_gy()."""
         return self._voxels(c.result_sigma)
 
     def __add__(self, other: "Result") -> "Result":
-        """Of linacs on the same voxels, with different seeds. The sum has the first's job, and cannot be pickled."""
+        """Adds two linac doses that have the same voxels and different seeds.
+
+        The sum has the first result's job, and cannot be pickled.
+        """
         if not isinstance(other, Result):
             return NotImplemented
         return Result._of(self._job, c.result_add, self._pointer, other._pointer)
 
     def save_part(self) -> bytes:
-        """The exact sums, for Merge.add."""
+        """The run's exact sums as bytes, for Merge.add."""
         count = ct.c_uint64()
         call(c.result_save_part, None, 0, count, self._pointer)
         part = (ct.c_uint8 * count.value)()
@@ -152,12 +165,12 @@ class Merge(Handle):
         self._job = copy.copy(job)
 
     def add(self, part: bytes) -> None:
-        """What Result.save_part gave."""
+        """Adds one part, as Result.save_part gave it."""
         stored = np.frombuffer(part, np.uint8)
         call(c.merge_add, self._pointer, stored.ctypes.data_as(ct.POINTER(ct.c_uint8)), stored.size)
 
     def finish(self) -> Result:
-        """The result of the single run, to the bit. Raises BadInputError while a part is missing."""
+        """The result that a single run gives, to the bit. Raises BadInputError while a part is missing."""
         return Result._of(self._job, c.merge_finish, self._pointer)
 
 

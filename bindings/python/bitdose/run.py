@@ -33,15 +33,17 @@ class Progress:
 
     histories_done: int
     histories_planned: int
+    """With a target uncertainty, this is an estimate."""
     elapsed_s: float
     uncertainty_percent: float
+    """The uncertainty after the last complete round; 0 before the first."""
     ended: bool
     queued: bool = False
-    """Whether it waits for earlier runs. That time is not in elapsed_s."""
+    """Whether the run still waits for earlier ones. That time is not in elapsed_s."""
 
 
 class Checkpoints(ABC):
-    """Where a run's state goes every few seconds and when it is cancelled, and where it resumes from."""
+    """The base of CheckpointFunction and clinic.CheckpointFile, which keep a run's state so that it can resume."""
 
     @abstractmethod
     def _attach(self, options: c.RunOptions) -> object:
@@ -52,7 +54,11 @@ class Checkpoints(ABC):
 
 
 class CheckpointFunction(Checkpoints):
-    """`save` is called on the engine's threads, and what it raises fails the run. Serves one run at a time."""
+    """Gives a run's state to `save`, every few seconds and when the run is cancelled.
+
+    To resume, pass the last such bytes as `resume_bytes`. `save` is called on the engine's threads, and what it raises
+    fails the run. One object serves one run at a time.
+    """
 
     def __init__(self, save: Callable[[bytes], object], resume_bytes: bytes | None = None) -> None:
         self._save = save
@@ -88,14 +94,17 @@ class RunOptions(Value):
     """A whole number, such as 1e7. With a target uncertainty it is a ceiling, and 1e12 by default."""
     seed: int = 1
     uncertainty_percent: float = 0
-    """Stop at this uncertainty. 0: no target."""
+    """Stop once the rms relative uncertainty is at most this, over the voxels denser than 0.1 g/cm3 whose smoothed
+    dose is above half the highest among them. 0: no target."""
     part: int = 1
     """Compute only this part of the histories, from 1 to part_count, for a Merge."""
     part_count: int = 1
     audit_share: float = 0
     """The share of each device's histories that a second one computes again."""
     use_every_device: bool = False
+    """Give each device some histories, even where that delays the end."""
     checkpoint: Checkpoints | None = None
+    """Where the run keeps its state, and resumes from."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -138,7 +147,7 @@ def _watch(run: Pointer) -> threading.Event:
 
 
 class Run(Handle):
-    """From Engine.start. May be shared between threads. Closing or dropping it cancels it."""
+    """A job that is being computed, from Engine.start. Threads may share a run. Closing or dropping it cancels it."""
 
     def __init__(self, engine: Pointer, job: BaseJob, options: RunOptions) -> None:
         job._require_shapes()
@@ -157,11 +166,14 @@ class Run(Handle):
         return f"{state}, {now.histories_done} of {now.histories_planned} histories"
 
     def poll(self) -> Progress:
-        """Returns at once."""
+        """Returns the run's progress at once."""
         return read(Progress, fetched(c.Progress, c.progress_init, c.run_poll, self._pointer))
 
     def wait(self, *, progress: Callable[[Progress], object] | None = None, timeout_s: float = math.inf) -> Result:
-        """Calls `progress` on this thread, ten times a second and at the end. After TimeoutError the run goes on."""
+        """Waits for the result, and calls `progress` on this thread, ten times a second and at the end.
+
+        After `timeout_s` it raises TimeoutError, and the run goes on.
+        """
         deadline_s = time.monotonic() + timeout_s
         while True:
             has_ended = self._ended.wait(min(REPORT_INTERVAL_S, deadline_s - time.monotonic()))
@@ -180,11 +192,11 @@ class Run(Handle):
         return Result._of(self._job, c.run_snapshot, self._pointer)
 
     def cancel(self) -> None:
-        """Returns at once. wait() then raises CancelledError."""
+        """Asks the run to end, and returns at once. wait() then raises CancelledError."""
         self._cancel()
 
     def close(self) -> None:
-        """Cancels it, and waits for its end."""
+        """Cancels the run, and waits for its end."""
         self.cancel()
         self._ended.wait()
         super().close()

@@ -15,7 +15,7 @@ from .errors import refusal
 
 
 class Particle(IntEnum):
-    """Where one is asked for, its name serves too."""
+    """A kind of particle. An argument may also give it by name, such as "photon"."""
 
     ELECTRON = c.ELECTRON
     PHOTON = c.PHOTON
@@ -24,13 +24,16 @@ class Particle(IntEnum):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Emission(Value):
-    """One energy with a Gaussian spread, or a histogram of each bin's probability."""
+    """What a source emits: a particle, with one energy or with a histogram of energies."""
 
     particle: Particle | str
     energy_mev: float = 0
     energy_sigma_mev: float = 0
+    """The Gaussian spread about energy_mev."""
     edges_mev: ArrayLike | None = None
+    """The rising edges of a histogram's bins, in the place of energy_mev."""
     weights: ArrayLike | None = None
+    """Each bin's relative probability."""
     weight: float = 1
     """This source's share of the histories, relative to the others'."""
 
@@ -48,14 +51,19 @@ class Beam(Value):
     """A beam through a rectangle, along x_axis cross y_axis. By default, a pencil along +z through the origin."""
 
     field_mm: Sequence[float] = (0, 0)
+    """The sides of the rectangle."""
     source_distance_mm: float = 0
     """From a point source to the rectangle. 0: a parallel beam."""
     centre_mm: Sequence[float] = (0, 0, 0)
+    """The centre of the rectangle."""
     x_axis: Sequence[float] = (1, 0, 0)
+    """The direction of the rectangle's first side."""
     y_axis: Sequence[float] = (0, 1, 0)
+    """The direction of the rectangle's second side."""
     direction: Sequence[float] = (0, 0, 0)
-    """Of a parallel beam. All 0: along its axis."""
+    """The direction of a parallel beam. All 0: at right angles to the rectangle."""
     spot_sigma_mm: Sequence[float] | float = (0, 0)
+    """The Gaussian spread of the point source, or of a parallel beam's rays, along the two sides."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -70,7 +78,7 @@ class Beam(Value):
         patient_position: str = "HFS",
         **angles_deg: float,
     ) -> "Beam":
-        """As a JSON job's beam with "isocentre_mm". It takes the angles of aimed()."""
+        """A beam from a point `sad_mm` before the isocentre. It takes the angles of aimed(), such as `gantry_deg`."""
         beam = Beam(field_mm=field_mm, centre_mm=isocentre_mm, source_distance_mm=sad_mm)
         return beam.aimed(patient_position, **angles_deg)
 
@@ -102,6 +110,7 @@ class Volume(Value):
     min_mm: Sequence[float]
     max_mm: Sequence[float]
     by_mass: bool = False
+    """False: the box emits evenly. True: it emits in proportion to the mass of the voxels centred in it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -109,13 +118,16 @@ class Particles(Value):
     """A phase space. Positions and directions have the shape (count, 3). Dose is per original history."""
 
     particles: ArrayLike
+    """Each particle's kind, as a value of Particle."""
     energies_mev: ArrayLike
     positions_mm: ArrayLike
     directions: ArrayLike
     weights: ArrayLike | None = None
+    """Each particle's statistical weight. None: all 1."""
     original_histories: int = 0
-    """0: one for each particle."""
+    """The number of histories that made the particles. 0: one for each particle."""
     weight: float = 1
+    """This source's share of the histories, relative to the others'."""
 
     def _raw(self) -> c.Particles:
         count = np.size(self.particles)

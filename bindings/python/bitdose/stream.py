@@ -39,16 +39,19 @@ ct.pythonapi.Py_IncRef(ct.py_object(_CALLBACKS))  # a job may outlive this modul
 
 @dataclass(frozen=True, kw_only=True)
 class Stream(Value):
-    """A phase space of any size. Dose is per original history."""
+    """A phase space of any size, which is read in pages when it is needed. Dose is per original history."""
 
     count: int
+    """The number of particles."""
     read: Callable[[int, int], Particles]
-    """Takes the first number, from 0, and a count. It must give the same arrays each time, and is called on any thread.
-    What it raises fails the call or the run."""
+    """A function of the first particle's number, from 0, and a count, that returns those Particles. It must give the
+    same arrays each time, and is called on any thread. What it raises fails the call or the run."""
     original_histories: float = 0
-    """0: one for each particle."""
+    """The number of histories that made the particles. 0: one for each particle."""
     weight: float = 1
+    """This source's share of the histories, relative to the others'."""
     page_particles: int | None = None
+    """The particles in a page: 2**10 to 2**22, which is the default. It is part of the job, and changes the bits."""
 
     def _add_to(self, job: Pointer) -> None:
         raw = filled(c.Stream, c.stream_init, **vars(self) | _CALLBACKS)

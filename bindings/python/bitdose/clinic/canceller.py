@@ -15,7 +15,7 @@ def watched_here() -> Pointer | None:
 
 
 class Canceller(Handle):
-    """Any number of threads may watch one."""
+    """Ends long calls of bitdose.clinic from another thread. Any number of threads may watch one canceller."""
 
     def __init__(self) -> None:
         self._held = create(clinic.canceller_create, clinic.canceller_free)
@@ -33,5 +33,5 @@ class Canceller(Handle):
             _of_thread.watched = before
 
     def cancel(self) -> None:
-        """From any thread. It cannot be undone."""
+        """Ends the calls of every thread that watches this canceller. Any thread may call it; it cannot be undone."""
         clinic.canceller_cancel(self._pointer)

@@ -22,7 +22,10 @@ from .qa import Qa
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Case(Value):
-    """Each may be left out. A job or a check takes them as they then are, and gets the bits that their files give."""
+    """A patient, a plan and a machine together, to compute or to check. Each may be left out.
+
+    A job or a check copies them as they are at that moment, and gets the same bits as from their files.
+    """
 
     patient: Patient | None = None
     plan: Plan | None = None
@@ -31,7 +34,7 @@ class Case(Value):
     @staticmethod
     @checking
     def read(folder: Path, machine: Machine | Path, *, plan: Path = "") -> "Case":
-        """A planning system's export. `plan` is the file, label or UID of one among several."""
+        """Reads a planning system's export. `plan` is the file, label or UID of one plan among several."""
         chosen = Plan.read(folder, plan)
         model = machine if isinstance(machine, Machine) else Machine(machine)
         return Case(patient=Patient.read(folder, chosen), plan=chosen, machine=model)
@@ -49,7 +52,10 @@ class Case(Value):
 
     @checking
     def qa(self, out_folder: Path | None = None, **settings: Any) -> Qa:
-        """A check, ready to run, with these keys of docs/physicist/qa.md. It writes only to `out_folder`."""
+        """A plan check that is ready to run. `settings` are a check's keys, such as `uncertainty_percent=1`.
+
+        The check writes its report to `out_folder`; without one, it writes nothing.
+        """
         qa = Qa()
         for key, value in settings.items():
             qa.set(key, value)
@@ -65,7 +71,7 @@ class Case(Value):
         progress: Callable[[Progress], object] | None = None,
         **settings: Any,
     ) -> Qa:
-        """Runs the check that qa() gives, and returns it."""
+        """Makes a check as qa() does, runs it, and returns it."""
         qa = self.qa(out_folder, **settings)
         qa.run(engine, progress=progress)
         return qa

@@ -27,7 +27,7 @@ def write_machine(path: Path, machine: Path) -> None:
 
 
 def check_commission(machine_path: Path, clinic_path: Path) -> None:
-    """Raises, without an engine, what would stop commission."""
+    """Raises any fault in the clinic's file, its scans or the output that would stop commission(). Needs no engine."""
     call(clinic.commission_check, text("machine_path", machine_path), text("clinic_path", clinic_path))
 
 
@@ -43,9 +43,10 @@ def commission(
     audit_share: float = 0,
     use_every_device: bool = False,
 ) -> bool:
-    """Writes the machine file and its reports, and returns whether every beam passes.
+    """Fits a machine to the measurements that the file `clinic_path` lists. Returns whether every beam passes.
 
-    It takes minutes, and a Canceller ends it. Its steps go to the logger "bitdose".
+    It writes the machine file `machine_path` and its reports. The histories are in proportion to `effort`. The fit
+    takes minutes, and a Canceller ends it. Its steps go to the logger "bitdose".
     """
     options = filled(
         clinic.CommissionOptions,

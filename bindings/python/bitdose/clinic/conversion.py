@@ -17,7 +17,12 @@ def convert(
     plane_mm: float | None = None,
     bin_count: int = 0,
 ) -> list[str]:
-    """The names' endings choose the formats. Returns lines that say what was read, written and lost."""
+    """Converts a dose, a phantom, a phase space or a spectrum. The endings of the two names choose the formats.
+
+    `values` says what a phantom's MetaImage holds: "ct_numbers", "densities" or "labels". An RTDOSE takes its patient
+    from the DICOM file `template_path`. `particle` and `bin_count` are those of a phase space's spectrum, and
+    `plane_mm` is the z of EGSnrc's plane. Returns lines that say what was read, written and lost.
+    """
     options = filled(
         clinic.ConvertOptions,
         clinic.convert_options_init,

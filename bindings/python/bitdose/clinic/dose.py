@@ -23,7 +23,7 @@ _NOTES = "ITK_FileNotes"  # the one key that both NIfTI and NRRD keep
 
 
 class Unit(IntEnum):
-    """Where one is asked for, its name serves too, and so does a Result's dose_unit."""
+    """A dose's unit. An argument may also give it by name, such as "gray", or as a Result's dose_unit."""
 
     UNKNOWN = clinic.UNIT_UNKNOWN
     GRAY = GY = clinic.UNIT_GRAY
@@ -36,36 +36,44 @@ class DoseGrid(Geometry):
     """A dose's arrays, and where they lie."""
 
     values: NDArray[np.float32]
+    """The dose, indexed [z, y, x]."""
     sigmas: NDArray[np.float32] | None = None
+    """Each value's standard uncertainty, where it is known."""
     unit: Unit | str = Unit.UNKNOWN
     frame_of_reference: str = ""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GammaOptions(Value):
-    """The criteria of a comparison."""
+    """The criteria of a gamma comparison, for Dose.compare."""
 
     dose_percent: float = 3
     distance_mm: float = 2
     threshold_percent: float = 10
+    """Reference voxels below this percentage of the normalisation are left out."""
     normalisation: float = 0
-    """A dose. 0: the reference's maximum within the mask, but for marker pixels."""
+    """The dose that percentages are of. 0: the reference's maximum within the mask, leaving out marker pixels."""
     max_gamma: float = 2
+    """The search stops at this gamma, and higher values are given as this."""
     mask: ArrayLike | None = None
     """For each of the reference's voxels, False to leave it out."""
     local: bool = False
+    """True: dose_percent is of each voxel's reference dose, and not of the normalisation."""
     force: bool = False
-    """Different units are a warning, not a refusal."""
+    """True: doses of different units give a warning, and are not refused."""
     threads: int = 0
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Differences are evaluated less reference, in percent of the normalisation."""
+    """What Dose.compare found. Differences are evaluated less reference, in percent of the normalisation."""
 
     points: int
+    """The number of reference voxels that gamma was found for."""
     passed: int
+    """The number of points whose gamma is at most 1."""
     points_outside: int
+    """The voxels that the evaluated dose's grid does not reach. They count as failing in pass_percent."""
     pass_percent: float
     mean_gamma: float
     max_gamma: float
@@ -75,13 +83,17 @@ class Comparison:
     largest_difference_percent: float
     largest_difference_at_mm: tuple[float, float, float]
     high_dose_difference_percent: float
+    """The difference of the means above half the normalisation, in percent of the reference's mean."""
     warnings: list[str]
     gamma: "Dose"
-    """On the reference's grid, with -1 where a voxel was left out."""
+    """Gamma on the reference's grid, with -1 where a voxel was left out."""
 
 
 class Dose(Unchanging):
-    """Of a DoseGrid, a Result, or an Image and its `unit`. Never changes, so it may be shared between threads."""
+    """A dose to compare, plot or save, made from a DoseGrid, a Result, or an Image and its `unit`.
+
+    A dose never changes, so threads may share it.
+    """
 
     def __init__(self, grid: DoseGrid | Result | Image, unit: Unit | str | None = None) -> None:
         if isinstance(grid, Image):
@@ -100,7 +112,7 @@ class Dose(Unchanging):
 
     @staticmethod
     def read(path: Path) -> "Dose":
-        """An RTDOSE, a MetaImage or a .3ddose file."""
+        """Reads an RTDOSE, a MetaImage or a .3ddose file."""
         pointer = create(clinic.dose_read, clinic.dose_free, text("path", path))
         return Dose._holding(pointer, partial(Dose.read, os.path.abspath(path)))
 
@@ -135,7 +147,7 @@ class Dose(Unchanging):
         return f"{' x '.join(map(str, grid.voxels))} voxels, up to {grid.values.max():.4g} ({unit})"
 
     def grid(self) -> DoseGrid:
-        """A copy of its arrays, along rising x, y and z."""
+        """A copy of the dose's arrays, along rising x, y and z."""
         dose = self._pointer
         raw = _arrays_of(dose)
         return DoseGrid(

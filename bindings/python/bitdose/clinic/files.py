@@ -39,7 +39,7 @@ class JobFile(BaseJob):
 
     @staticmethod
     def parse(job: str | Mapping[str, Any], folder: Path = ".") -> "JobFile":
-        """From JSON text or a dict, whose paths start from `folder`."""
+        """A job from JSON text or a dict. Its relative paths start from `folder`."""
         written = json_text("", job)
         arguments = text("job", written), text("folder", folder), None
         pointer = create(clinic.job_file_parse, clinic.job_file_free, *arguments)
@@ -90,7 +90,7 @@ class JobFile(BaseJob):
         self._record("set", key, written)
 
     def run_options(self) -> RunOptions:
-        """Its histories, seed and target, with which an engine runs it by default."""
+        """The job's own histories, seed and target uncertainty, with which an engine runs it by default."""
         return RunOptions(**self._own_options())
 
     def run(self, engine: Engine, options: RunOptions | None = None) -> Result:
@@ -109,16 +109,16 @@ class JobFile(BaseJob):
         return Grid._read(fetched(c.Grid, c.grid_init, clinic.job_file_grid, file))
 
     def scoring_geometry(self) -> Geometry:
-        """The voxels that are the rows of its channels."""
+        """The voxels that are the rows of Result.matrix()."""
         file = self._pointer
         return Geometry(**Geometry._fields_of(fetched(c.Grid, c.grid_init, clinic.job_file_scoring_grid, file)))
 
     def channel_names(self) -> list[str]:
-        """Such as "beam 3", in the order of the columns of Result.matrix()."""
+        """Each channel's name, such as "beam 3", in the order of the columns of Result.matrix()."""
         return lines(clinic.job_file_channel_name, self._pointer)
 
     def materials(self) -> list[Material]:
-        """By their numbers in the grid."""
+        """The phantom's materials, in the order of their numbers in grid()."""
         file = self._pointer
         return listed(lambda i: Material._read(fetched(c.Material, c.material_init, clinic.job_file_material, file, i)))
 
@@ -128,7 +128,7 @@ class JobFile(BaseJob):
 
     @property
     def dose_unit(self) -> str:
-        """For a plan or beamlets "Gy", and else "Gy per history"."""
+        """The dose's unit: "Gy" for a plan or beamlets, and "Gy per history" for any other source."""
         return str(clinic.job_file_dose_unit(self._pointer).decode())
 
     def check_dose_path(self, path: Path) -> None:
@@ -150,7 +150,7 @@ class JobFile(BaseJob):
 
 @checking
 def add_part(merge: Merge, path: Path) -> None:
-    """Merge.add, from a part file."""
+    """Adds to a Merge the part file that JobFile.write_part wrote."""
     call(clinic.part_add, merge._pointer, text("path", path))
 
 
@@ -166,7 +166,7 @@ class Record(Unchanging):
         return self._path
 
     def job(self) -> JobFile:
-        """Raises MismatchError if an input file, the job or the physics version differs."""
+        """The recorded job. Raises MismatchError if an input file, the job or the physics version differs."""
         return JobFile._holding(create(clinic.record_job, clinic.job_file_free, self._pointer), copy.copy(self).job)
 
     def check(self, result: Result) -> None:
@@ -175,7 +175,7 @@ class Record(Unchanging):
 
     @property
     def is_replayable(self) -> bool:
-        """Whether it has this release's physics version, as job() needs."""
+        """Whether the record has this release's physics version, which job() needs."""
         answer = ct.c_int32()
         call(clinic.record_is_replayable, answer, self._pointer)
         return bool(answer)
@@ -191,7 +191,7 @@ class Record(Unchanging):
 
 
 class CheckpointFile(Handle, Checkpoints):
-    """For RunOptions.checkpoint. A run resumes from what the file held when opened, and keeps its state there."""
+    """A file for RunOptions.checkpoint. A run resumes from what it held when opened, and keeps its state there."""
 
     def __init__(self, path: Path) -> None:
         self._held = create(clinic.checkpoint_file_open, clinic.checkpoint_file_free, text("path", path))

@@ -30,7 +30,7 @@ class Image(Value):
     values: ArrayLike
     """Indexed [slice, row, column]."""
     voxel_mm: Sequence[float] | float
-    """From one centre to the next. With slice_origins_mm, the last is the thickest slice."""
+    """The distance from one centre to the next. With slice_origins_mm, the last is the thickest slice's."""
     origin_mm: Sequence[float] = (0, 0, 0)
     """The centre of the first voxel."""
     directions: ArrayLike = ((1, 0, 0), (0, 1, 0), (0, 0, 1))
@@ -45,7 +45,7 @@ class Image(Value):
     @staticmethod
     @checking
     def on(geometry: Geometry, values: ArrayLike) -> "Image":
-        """Values that are indexed [z, y, x], on voxels that are even."""
+        """An image of values that are indexed [z, y, x], on the voxels of `geometry`, which must be even."""
         require_shape("values", values, *geometry.shape)
         sides_mm = [np.diff(edges) for edges in geometry.edges_mm()]
         for axis, sides in zip("xyz", sides_mm, strict=True):

@@ -13,7 +13,8 @@ from .plan import Plan
 
 
 class LogFormat(IntEnum):
-    """A companion is read with another file: a Dynalog's bank B, or a trajectory log's text."""
+    """A delivery log's format. A COMPANION is read with another file: a Dynalog's bank B, or a trajectory log's
+    text."""
 
     NONE = clinic.LOG_NONE
     TRAJECTORY = clinic.LOG_TRAJECTORY
@@ -24,7 +25,7 @@ class LogFormat(IntEnum):
 
 
 def log_format(path: Path) -> LogFormat:
-    """By the file's first bytes."""
+    """The format of a delivery log, by the file's first bytes; NONE if it is no log."""
     found = ctypes.c_int32()
     call(clinic.log_format, ctypes.byref(found), text("path", path))
     return LogFormat(found.value)
@@ -39,23 +40,23 @@ def log_facts(path: Path, name: Path | None = None) -> dict[str, Any]:
 
 
 class DeliveryLog(Handle):
-    """One log, with its companion."""
+    """One delivery log, read with its companion file. A check takes logs by their paths, in its key "log"."""
 
     def __init__(self, path: Path) -> None:
         self._held = create(clinic.log_read, clinic.log_free, text("path", path))
 
     @property
     def plan_uid(self) -> str:
-        """Of the plan that it names, or empty."""
+        """The UID of the plan that the log names; empty if it names none."""
         return str(clinic.log_plan_uid(self._pointer).decode(errors="replace"))
 
     @property
     def gives_dose(self) -> bool:
-        """Not if no monitor units were given, as in a cone-beam scan."""
+        """False if no monitor units were given, as in a cone-beam scan."""
         return bool(clinic.log_gives_dose(self._pointer))
 
     def why_not_of(self, plan: Plan) -> str | None:
-        """None if a check of that plan would take it."""
+        """Why the log is not of that plan; None if a check of the plan would take the log."""
         try:
             call(clinic.log_match, self._pointer, plan._pointer)
         except MismatchError as mismatch:

@@ -11,7 +11,8 @@ from ._json import json_text
 
 
 class Machine(Unchanging):
-    """A generic model by its name, a machine file, or a dict of such a file's keys. It never changes."""
+    """A linac's model, from a generic model's name, a machine file, or a dict of such a file's keys. It never
+    changes."""
 
     def __init__(self, model: Path | Mapping[str, Any]) -> None:
         function = clinic.machine_parse if isinstance(model, Mapping) else clinic.machine_read

@@ -30,21 +30,24 @@ _DVH_BINS = 1000
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Structure(Value):
-    """It has contours or a mask, or is not drawn."""
+    """A structure of a patient. It has contours or a mask, or is not drawn."""
 
     name: str
     kind: str = ""
     """DICOM's interpreted type, such as "EXTERNAL", "PTV", "ORGAN", "BOLUS" or "SUPPORT"."""
     number: int | None = None
-    """By which a beam names its bolus. None: that of its name, or else a new one."""
+    """The number by which a beam names its bolus. None: that of the structure of this name, or else a new number."""
     contours: Sequence[ArrayLike] = ()
-    """Closed ones, each with a row of x, y and z for each point. Those on one plane combine by the even-odd rule."""
+    """Closed contours, each with a row of x, y and z for each point. Those on one plane combine by the even-odd
+    rule."""
     mask: Image | ArrayLike | None = None
-    """An Image, or an array on the patient's voxels. Those whose values are 0.5 or more are inside."""
+    """An Image, or an array on the patient's voxels. A voxel whose value is 0.5 or more is inside."""
     density_g_cm3: float | None = None
-    """What stands in the place of the CT's numbers."""
+    """A density that takes the place of the CT's numbers within the structure."""
     relative_electron_density: float | None = None
+    """Such a density, given as that of electrons relative to water's."""
     colour: Sequence[int] = (160, 160, 160)
+    """Red, green and blue, from 0 to 255."""
     fault: str = ""
     """Why a file's contours could not be read."""
 
@@ -80,7 +83,7 @@ class PatientInfo(Value):
     """What is known of a patient beside the voxels."""
 
     patient_position: str = ""
-    """As scanned, such as "HFS"."""
+    """How the patient lay in the scanner, such as "HFS"."""
     patient_id: str = ""
     patient_name: str = ""
     frame_of_reference: str = ""
@@ -89,7 +92,10 @@ class PatientInfo(Value):
 
 
 class Patient(Handle):
-    """A patient without structures, from a CT and the fields of a PatientInfo. Changed by one thread at a time."""
+    """A CT and its structures. One thread at a time may change a patient.
+
+    Patient(image, patient_position="HFS") takes the fields of a PatientInfo, and has no structures yet.
+    """
 
     _replacing = ("set_values",)
 
@@ -100,7 +106,7 @@ class Patient(Handle):
 
     @staticmethod
     def read(folder: Path, plan: Plan | None = None) -> "Patient":
-        """The CT and any RTSTRUCT in a folder. `plan` chooses among several."""
+        """Reads the CT and any RTSTRUCT in a folder. Where there are several, it takes those of `plan`."""
         pointer = create(clinic.patient_read, clinic.patient_free, text("folder", folder), plan and plan._pointer)
         return Patient._holding(pointer, partial(Patient.read, os.path.abspath(folder), snapshot(plan)))
 
@@ -119,12 +125,12 @@ class Patient(Handle):
 
     @property
     def info(self) -> PatientInfo:
-        """Who it is, and how it lay."""
+        """The patient's ID, name, position and frame of reference."""
         return read(PatientInfo, self._raw_info())
 
     @property
     def geometry(self) -> Geometry:
-        """Its voxels, along rising x, y and z."""
+        """The patient's voxels, along rising x, y and z."""
         return Geometry(**Geometry._fields_of(fetched(c.Grid, c.grid_init, clinic.patient_grid, self._pointer)))
 
     def values(self) -> NDArray[np.float32]:
@@ -133,7 +139,7 @@ class Patient(Handle):
 
     @recorded
     def set_values(self, values: ArrayLike) -> None:
-        """Replaces them, and keeps the structures."""
+        """Replaces the CT numbers, or the densities, and keeps the structures."""
         require_shape("values", values, *self.geometry.shape)
         array = numbers("values", values, np.float32)
         call(clinic.patient_set_values, self._pointer, array.ctypes.data_as(ct.POINTER(ct.c_float)), array.size)
@@ -144,11 +150,11 @@ class Patient(Handle):
 
     @property
     def structures(self) -> tuple[Structure, ...]:
-        """Copies. One that was given as a mask has that mask's outlines as its contours."""
+        """Copies of the structures. One that was given as a mask has that mask's outlines as its contours."""
         return tuple(Structure._read(raw) for raw in self._raw_structures())
 
     def structure(self, name: str) -> Structure:
-        """The one of that name, in any letter case."""
+        """A copy of the structure of that name, in any letter case."""
         named = [(raw.name.decode(errors="replace"), raw) for raw in self._raw_structures()]
         found = [raw for own, raw in named if own == name] or [raw for own, raw in named if own.lower() == name.lower()]
         if len(found) != 1:
@@ -156,7 +162,10 @@ class Patient(Handle):
         return Structure._read(found[0])
 
     def set_structure(self, structure: Structure | str, /, **changes: Any) -> None:
-        """Adds one, or replaces that of its number; with changes to its fields: set_structure("A", kind="MARKER")."""
+        """Adds a structure, or replaces the one of its number.
+
+        Given a name and fields, it changes that structure: set_structure("PTV", density_g_cm3=1).
+        """
         given = self.structure(structure) if isinstance(structure, str) else structure
         if changes.keys() & {"contours", "mask"}:
             given = replace(given, contours=(), mask=None)
@@ -171,7 +180,7 @@ class Patient(Handle):
 
     @recorded
     def remove_structure(self, name: str) -> None:
-        """The one of that name, in any letter case."""
+        """Removes the structure of that name, in any letter case."""
         call(clinic.patient_remove_structure, self._pointer, text("name", name))
 
     def mask(self, name: str, geometry: Geometry | None = None) -> NDArray[np.float32]:

@@ -24,7 +24,7 @@ _POINT_SHAPES = {"isocentre_mm": (3,), "jaws_mm": (4,)} | dict.fromkeys(
 
 
 class Rotation(IntEnum):
-    """Of the gantry. Where one is asked for, its name serves too."""
+    """The direction in which the gantry turns. An argument may also give it by name, such as "clockwise"."""
 
     COUNTERCLOCKWISE = clinic.COUNTERCLOCKWISE
     SHORTER_WAY = clinic.SHORTER_WAY
@@ -32,7 +32,7 @@ class Rotation(IntEnum):
 
 
 class WedgeType(IntEnum):
-    """Where one is asked for, its name serves too. A dynamic wedge is Varian's enhanced one."""
+    """A wedge's type. DYNAMIC is Varian's enhanced dynamic wedge. An argument may also give a type by name."""
 
     NONE = clinic.NO_WEDGE
     PHYSICAL = clinic.PHYSICAL_WEDGE
@@ -47,11 +47,11 @@ class PlanBlock(Value):
     corners_mm: ArrayLike
     """X and Y, with a row for each corner."""
     is_aperture: bool = False
-    """Its metal is outside the outline."""
+    """True: the metal is outside the outline. False: it is inside."""
     is_divergent: bool = True
-    """Its edges point at the target; else they are parallel to the axis."""
+    """True: the block's edges point at the target. False: they are parallel to the axis."""
     transmission: float | None = None
-    """None: that of the beam's block_material and this thickness."""
+    """The share of photons that passes. None: found from the beam's block_material and thickness_mm."""
     thickness_mm: float = 0
 
 
@@ -91,20 +91,23 @@ def _blocks_of(raw: clinic.PlanBeam) -> tuple[PlanBlock, ...]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class PlanBeam(Value):
-    """A beam as a DICOM plan states it. From isocentre_mm to ssd_mm, a field has a row for each control point, or one
-    value for all."""
+    """A beam as a DICOM plan states it: by IEC 61217, projected to the isocentre, and before the machine's offsets.
+
+    The isocentre, the angles, the jaws, the leaves and the SSD each have a row for each control point, or one value for
+    all of them.
+    """
 
     number: int | None = None
-    """None: a new one."""
+    """The beam's number in its plan. None: a new number."""
     name: str = ""
     particle: Particle | str = Particle.PHOTON
     energy: float
-    """Nominal, in MV or MeV."""
+    """The nominal energy, in MV or MeV."""
     is_filter_free: bool = False
     fluence_mode: str = ""
-    """Of photons that are neither standard nor filter-free, such as "SRS"."""
+    """The mode of photons that are neither standard nor filter-free, such as "SRS"."""
     monitor_units: float
-    """For one fraction."""
+    """The monitor units of one fraction."""
     meterset_weights: ArrayLike = (0, 1)
     """Cumulative, from 0, on any scale: one for each control point."""
     isocentre_mm: ArrayLike
@@ -113,57 +116,63 @@ class PlanBeam(Value):
     collimator_deg: ArrayLike = 0
     couch_deg: ArrayLike = 0
     pitch_deg: ArrayLike = 0
-    """Of the table top, like the roll."""
+    """The table top's pitch."""
     roll_deg: ArrayLike = 0
+    """The table top's roll."""
     jaws_mm: ArrayLike | None = None
     """X1, X2, Y1 and Y2."""
     leaves_mm: ArrayLike | None = None
     """For each layer in turn, the bank on the negative side, then the other."""
     ssd_mm: ArrayLike = 0
-    """To be held against the patient's skin. 0: not stated."""
+    """The stated distance from the source to the skin, which is checked against the patient. 0: not stated."""
     gantry_direction: Rotation | str = Rotation.SHORTER_WAY
     """Needed where the gantry turns in a beam of up to 4 points."""
     leaf_boundaries_mm: Sequence[Any] | None = None
-    """Rising across their travel, or a list of those for each layer. None: the machine's."""
+    """The leaves' sides, rising across their travel; or a list of those for each layer. None: the machine's."""
     leaves_travel_along_y: bool = False
     applicator: str = ""
-    """Its name, such as "A10". Electrons need that, or applicator_mm. For photons, a cone's."""
+    """The applicator's name, such as "A10"; electrons need it, or applicator_mm. For photons, the name of a cone."""
     applicator_mm: Sequence[float] = (0, 0)
+    """The applicator's opening along X and Y. 0: found from its name."""
     cutout_mm: ArrayLike | None = None
-    """X and Y, with a row for each corner."""
+    """The opening of an electron beam's cutout: X and Y, with a row for each corner."""
     cone_mm: float = 0
     """The diameter of a photon beam's cone. 0: none, or by the name in applicator."""
     blocks: Sequence[PlanBlock] = ()
     block_material: str = ""
     """Cerrobend, lead or tungsten, for blocks without a transmission."""
     block_tray_mm: float = 0
-    """From the target. 0: the machine's, as for the factor."""
+    """From the target to the blocks' tray. 0: the machine's."""
     tray_factor: float = 0
+    """The transmission of the blocks' tray. 0: the machine's."""
     blocks_hang_below: bool = False
-    """On the patient's side of their tray."""
+    """True: the blocks are on the patient's side of their tray."""
     wedge_type: WedgeType | str = WedgeType.NONE
     wedge_name: str = ""
     wedge_angle_deg: float = 0
     wedge_orientation_deg: float = 0
     """The thin end points to the collimator's +Y at 0, to -X at 90, to -Y at 180 and to +X at 270."""
     wedge_tray_mm: float = 0
-    """From the target, to be held against the machine's. 0: not stated."""
+    """From the target to the wedge, which is checked against the machine's. 0: not stated."""
     wedge_positions: Sequence[int] | None = None
-    """Of a motorised wedge, at each control point: 1 in, and 0 out."""
+    """Where a motorised wedge is at each control point: 1 in, and 0 out."""
     bolus_numbers: Sequence[int] = ()
-    """Of the patient's structures."""
+    """The numbers of the patient's structures that are this beam's bolus."""
     not_modelled: str = ""
     """Name here all that no field holds, such as a compensator: the beam is then refused."""
     patient_position: str = ""
-    """Empty: the CT's."""
+    """How the patient lies for this beam, such as "HFS". Empty: as in the CT."""
     machine_name: str = ""
     delivery_type: str = ""
+    """DICOM's TreatmentDeliveryType, such as "TREATMENT" or "SETUP"."""
     source_axis_mm: float = 0
+    """From the source to the isocentre, which is checked against the machine's. 0: not stated."""
     dose_gy: float = 0
-    """That the planning system states at dose_point_mm, for one fraction."""
+    """The dose that the planning system states at dose_point_mm, for one fraction."""
     dose_point_mm: ArrayLike | None = None
     fractions: int = 0
-    """Of its fraction group, if a file has several. 0: all the plan's. A plan of another number refuses it."""
+    """The fractions of the beam's group, where a file has several groups. 0: all the plan's fractions. It changes
+    nothing, and a plan that would give the beam another number of fractions refuses the beam."""
 
     def _at_each_point(self, name: str, count: int, *shape: int) -> NDArray[np.float64] | None:
         if (given := getattr(self, name)) is None:
@@ -226,12 +235,12 @@ class PlanBeam(Value):
 
 @dataclass(frozen=True, kw_only=True)
 class PlanInfo(Value):
-    """What a plan says beside its beams. It takes the patient and the frame that it lacks from its CT."""
+    """What a plan says beside its beams. A plan without a patient or a frame of reference takes those of its CT."""
 
     label: str = ""
     fractions: int
     prescription_gy: float = 0
-    """For all fractions."""
+    """The prescribed dose of all fractions together."""
     patient_id: str = ""
     patient_name: str = ""
     uid: str = ""
@@ -243,7 +252,10 @@ class PlanInfo(Value):
 
 
 class Plan(Handle):
-    """A plan without beams, from the fields of a PlanInfo: Plan(fractions=25). Changed by one thread at a time."""
+    """A treatment plan, and the planning system's dose. One thread at a time may change a plan.
+
+    Plan(fractions=25) takes the fields of a PlanInfo, and has no beams yet.
+    """
 
     def __init__(self, **info: Any) -> None:
         raw = filled(clinic.PlanInfo, clinic.plan_info_init, **vars(PlanInfo(**info)))
@@ -251,7 +263,7 @@ class Plan(Handle):
 
     @staticmethod
     def read(path: Path, choice: Path = "") -> "Plan":
-        """An RTPLAN file; or the plan in a folder, with its doses. `choice` is a file, label or UID among several."""
+        """Reads an RTPLAN file, or a folder's plan with its doses. `choice` is a file, label or UID among several."""
         pointer = create(clinic.plan_read, clinic.plan_free, text("path", path), text("choice", choice))
         return Plan._holding(pointer, partial(Plan.read, os.path.abspath(path), choice))
 
@@ -269,17 +281,17 @@ class Plan(Handle):
 
     @property
     def info(self) -> PlanInfo:
-        """Its label, fractions and patient."""
+        """The plan's label, fractions, prescription and patient."""
         return read(PlanInfo, self._raw_info())
 
     @property
     def beams(self) -> tuple[PlanBeam, ...]:
-        """Copies, setup fields among them. To change one, give set_beam another of its number."""
+        """Copies of the beams, setup fields among them. To change a beam, call set_beam."""
         get = partial(fetched, clinic.PlanBeam, clinic.plan_beam_init, clinic.plan_get_beam, self._pointer)
         return tuple(PlanBeam._read(get(index)) for index in range(self._raw_info().beam_count))
 
     def beam(self, number: int) -> PlanBeam:
-        """The one of that number."""
+        """A copy of the beam of that number."""
         for beam in self.beams:
             if beam.number == number:
                 return beam
@@ -287,21 +299,27 @@ class Plan(Handle):
 
     @recorded
     def set_beam(self, beam: PlanBeam | int, /, **changes: Any) -> None:
-        """Adds a beam, or replaces the one of its number; with changes to its fields: set_beam(2, monitor_units=90)."""
+        """Adds a beam, or replaces the one of its number.
+
+        Given a number and fields, it changes that beam: set_beam(2, monitor_units=90).
+        """
         given = replace(beam if isinstance(beam, PlanBeam) else self.beam(beam), **changes)
         call(clinic.plan_set_beam, self._pointer, given._raw())
 
     @recorded
     def remove_beam(self, number: int) -> None:
-        """With any dose of that beam alone."""
+        """Removes the beam of that number, and any planned dose of that beam alone."""
         call(clinic.plan_remove_beam, self._pointer, numbers("number", number, np.int32).item())
 
     @recorded
     def set_dose(self, dose: Dose, *, beam_number: int | None = None, is_one_fraction: bool = False) -> None:
-        """The planning system's dose in gray, of the whole plan or of one beam. An RTDOSE says itself what it is of."""
+        """Gives the plan a planning system's dose in gray: of the whole plan, or of the beam `beam_number`.
+
+        The dose is of all fractions, unless `is_one_fraction`. A dose that was read from an RTDOSE says both itself.
+        """
         number = -1 if beam_number is None else numbers("beam_number", beam_number, np.int32).item()
         call(clinic.plan_set_dose, self._pointer, dose._pointer, number, bool(is_one_fraction))
 
     def dose(self) -> Dose:
-        """The planning system's, for all fractions. Raises BadInputError if there is none."""
+        """The planning system's dose, for all fractions. Raises BadInputError if there is none."""
         return Dose._holding(create(clinic.plan_dose, clinic.dose_free, self._pointer))

@@ -19,7 +19,8 @@ class PlotKind(IntEnum):
 
 
 class Axis(IntEnum):
-    """Of the patient. USUAL leaves it to the kind of plot."""
+    """An axis of the patient. With USUAL, a depth dose runs along z, a profile along x, and a picture has all
+    slices."""
 
     USUAL = clinic.AXIS_USUAL
     X = clinic.AXIS_X
@@ -28,9 +29,11 @@ class Axis(IntEnum):
 
 
 class Plot(Handle):
-    """Used by one thread at a time. `axis` is a line's direction, or a slice's normal.
+    """A slice, a depth dose or a profile of one or more doses. One thread at a time may use it.
 
-    A coordinate of `point_mm` that is NaN is found from the first dose.
+    `axis` is a line's direction, or a slice's normal. The plot passes through `point_mm`, and a coordinate that is NaN
+    is found from the first dose. `ct_folder` is a CT to draw under slices. With `relative`, each dose is in percent of
+    its own maximum in the plot.
     """
 
     def __init__(
@@ -47,7 +50,7 @@ class Plot(Handle):
         self._held = create(clinic.plot_create, clinic.plot_free, options)
 
     def add(self, dose: Dose, label: str) -> None:
-        """The first dose places the plot."""
+        """Adds a dose to the plot. The first dose decides where the plot lies."""
         call(clinic.plot_add, self._pointer, dose._pointer, text("label", label))
 
     def write(self, path: Path) -> None:

@@ -23,7 +23,7 @@ from .dose import Dose
 
 
 class Verdict(IntEnum):
-    """A plan that could not be compared does not pass."""
+    """The outcome of a plan check. A plan that could not be compared does not pass."""
 
     NOT_COMPARED = clinic.QA_NOT_COMPARED
     PASS = clinic.QA_PASS
@@ -31,7 +31,7 @@ class Verdict(IntEnum):
 
 
 class Level(IntEnum):
-    """A plan passes only within every tolerance. One that is not compared has no level."""
+    """How far a check is from its limits. A plan passes only WITHIN_TOLERANCE; one that is not compared has NONE."""
 
     NONE = clinic.LEVEL_NONE
     WITHIN_TOLERANCE = clinic.LEVEL_WITHIN_TOLERANCE
@@ -48,9 +48,11 @@ class QaSummary:
     uncertainty_percent: float
     elapsed_s: float
     fractions: int
+    """The number of fractions that every dose of the check is for."""
     check_count: int
     structure_count: int
     level: Level
+    """The level of the worst check."""
     beam_count: int
     has_planned_dose: bool
 
@@ -61,27 +63,34 @@ class QaCheck:
 
     name: str
     value_percent: float
+    """The same as `value`; if its unit is not percent, in percent of the tolerance."""
     limit_percent: float
+    """The tolerance, on the scale of value_percent."""
     is_gamma: bool
     passes: bool
     kind: str
+    """What is checked, as in report.json: such as "gamma", "mean_dose" or "beam"."""
     unit: str
+    """The unit of value, tolerance, action_limit and sigma."""
     value: float
+    """The share of points that pass gamma, a goal's figure, or the excess over the planned dose."""
     tolerance: float
     action_limit: float
     sigma: float
+    """The value's standard uncertainty from noise."""
     bound: int
-    """What the limits hold: 0 the value's size, -1 its least, 1 its most."""
+    """0: the limits hold the value's size. -1: they are the least that it may be. 1: they are the most."""
     level: Level
 
 
 @dataclass(frozen=True)
 class QaBeam:
-    """The planned dose holds fitted_weight times this beam's computed dose."""
+    """One beam's part in the planned dose, which holds fitted_weight times the beam's computed dose."""
 
     name: str
     number: int
     is_fitted: bool
+    """False without a planned dose, and where the fit cannot tell."""
     fitted_weight: float
     fitted_sigma: float
 
@@ -94,6 +103,7 @@ class Dvh(Value):
     kind: str
     volume_cm3: float
     covered_percent: float
+    """The share of the volume that lies inside the dose's grid. The doses are those of that part."""
     mean_gy: float
     min_gy: float
     max_gy: float
@@ -103,7 +113,7 @@ class Dvh(Value):
     d2_gy: float
     bin_gy: float
     volume_percent: NDArray[np.float64]
-    """Item i: the share that has at least i times bin_gy."""
+    """Item i is the share of the volume that has at least i times bin_gy."""
 
 
 @dataclass(frozen=True)
@@ -111,9 +121,9 @@ class QaOutcome:
     """How one of a folder's checks ended."""
 
     name: str
-    """Of its folder in the out_folder."""
+    """The name of the check's folder within out_folder."""
     reason: str
-    """Why it did not pass, or ""."""
+    """Why the plan did not pass; empty if it did."""
     status: int
     """0, or the library's status for its refusal or error."""
     verdict: Verdict
@@ -135,23 +145,30 @@ class QaList(Handle):
         return bool(clinic.qa_list_is_of_many(self._pointer))
 
     def run(self, index: int, engine: Engine) -> QaOutcome:
-        """Checks one, and writes summary.csv anew. A plan that is refused raises nothing. A Canceller ends it."""
+        """Checks the plan of that index, from 0, and writes summary.csv anew. A Canceller ends the check.
+
+        A plan that is refused raises nothing: its outcome says why.
+        """
         arguments = self._pointer, index, engine._pointer, None
         return read(QaOutcome, fetched(clinic.QaOutcome, clinic.qa_outcome_init, clinic.qa_list_run, *arguments))
 
 
 class Qa(Handle):
-    """Serves one check: set, read, run, and then get what it found. Used by one thread at a time, but for cancel."""
+    """One plan check: call set(), read() and run(), and then ask what it found.
+
+    One thread at a time may use it, except that any thread may call cancel().
+    """
 
     def __init__(self) -> None:
         self._held = create(clinic.qa_create, clinic.qa_free)
 
     def set(self, key: str, value: Any) -> None:
-        """Sets a key of docs/physicist/qa.md, such as "uncertainty_percent". Text is as typed in a settings file."""
+        """Sets one of a check's keys, such as "uncertainty_percent". Text is as it would be typed in a settings
+        file."""
         call(clinic.qa_set, self._pointer, text("key", key), text("value", json_text(key, value)))
 
     def read(self, folder: Path, machine: Path | Sequence[Path], out_folder: Path) -> None:
-        """Reads and checks the files. `machine` is a file, or a generic model's name; or several to choose from."""
+        """Reads the export in `folder`. `machine` is a file or a generic model's name, or several to choose from."""
         if isinstance(machine, Sequence) and not isinstance(machine, str | bytes):
             for one in machine:
                 self.set("machine", one)
@@ -167,7 +184,10 @@ class Qa(Handle):
         audit_share: float = 0,
         use_every_device: bool = False,
     ) -> QaSummary:
-        """Computes, judges and writes. `progress` comes on this thread; what it raises, or Ctrl-C, cancels."""
+        """Computes the dose, judges it and writes the report. A plan that fails its check raises nothing.
+
+        `progress` is called on this thread. What it raises, or Ctrl-C, cancels the check.
+        """
         reports: list[Progress] = []
 
         def keep(now: Any, _: object) -> None:
@@ -188,11 +208,11 @@ class Qa(Handle):
         return self.summary
 
     def cancel(self) -> None:
-        """From any thread. run() then raises CancelledError."""
+        """Ends the check, from any thread. run() then raises CancelledError."""
         clinic.qa_cancel(self._pointer)
 
     def dose(self) -> Dose:
-        """Once it has run: what dose.dcm holds, with its uncertainties."""
+        """The dose that run() computed, as dose.dcm holds it, with its uncertainties."""
         return Dose._holding(create(clinic.qa_dose, clinic.dose_free, self._pointer))
 
     def _described(self) -> str:
@@ -202,11 +222,11 @@ class Qa(Handle):
             return "not run"
 
     def warnings(self) -> list[str]:
-        """The run may add to those from reading."""
+        """The warnings from reading the case, and any that the run has added."""
         return lines(clinic.qa_warning, self._pointer)
 
     def reasons(self) -> list[str]:
-        """Those warnings that keep the plan from passing."""
+        """The warnings that keep the plan from passing."""
         return lines(clinic.qa_reason, self._pointer)
 
     def diagnosis(self) -> list[str]:
@@ -214,7 +234,7 @@ class Qa(Handle):
         return lines(clinic.qa_diagnosis, self._pointer)
 
     def undelivered_beams(self) -> list[str]:
-        """Once read with the key "log": each beam that some fraction has no log of."""
+        """Each beam that some fraction has no log of, once the case has been read with the key "log"."""
         return lines(clinic.qa_undelivered_beam, self._pointer)
 
     def not_checked(self) -> list[str]:
@@ -223,7 +243,7 @@ class Qa(Handle):
 
     @property
     def summary(self) -> QaSummary:
-        """Once the check has run."""
+        """The verdict and the run's figures, once the check has run."""
         return read(QaSummary, fetched(clinic.QaSummary, clinic.qa_summary_init, clinic.qa_get_summary, self._pointer))
 
     def checks(self) -> list[QaCheck]:
@@ -239,7 +259,7 @@ class Qa(Handle):
         return [read(QaBeam, fetched(clinic.QaBeam, clinic.qa_beam_init, clinic.qa_get_beam, qa, i)) for i in indices]
 
     def dvhs(self, *, planned: bool = False) -> list[Dvh]:
-        """Each structure's, of the computed dose or of the planning system's."""
+        """Each structure's histogram, of the computed dose or, with `planned`, of the planning system's."""
         qa, indices = self._pointer, range(self.summary.structure_count)
         found = (fetched(clinic.QaDvh, clinic.qa_dvh_init, clinic.qa_get_dvh, qa, i, planned) for i in indices)
         return [read(Dvh, raw, volume_percent=np.array(raw.volume_percent[: raw.bin_count])) for raw in found]
