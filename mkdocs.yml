@@ -35,6 +35,11 @@ nav:
           - programmer/limits.md
       - In your program:
           - programmer/embedding.md
+          - programmer/c.md
+          - programmer/fortran.md
+          - programmer/csharp.md
+          - programmer/eclipse.md
+          - programmer/python.md
           - programmer/objects.md
           - programmer/pyradplan.md
           - programmer/packaging.md

@@ -11,7 +11,8 @@ namespace PlanCheck
     internal static class Patients
     {
         /// <summary>The densities are those of the CT numbers that structures may have been assigned.</summary>
-        internal static BD.Patient HandOver(Patient patient, StructureSet set, IDictionary<double, double> densitiesGCm3)
+        internal static BD.Patient HandOver(Patient patient, StructureSet set,
+                                            IDictionary<double, double> densitiesGCm3)
         {
             Image ct = set.Image;
             List<BD.Structure> structures =
@@ -65,7 +66,7 @@ namespace PlanCheck
             if (source.DicomType == "BOLUS") return structure;
             bool isInTheWay = isAssigned || source.DicomType == "SUPPORT" || source.DicomType == "FIXATION";
             if (!structure.Contours.Any() && (isInTheWay || source.HasSegment))
-                throw new NotSupportedException("the structure " + source.Id + " has no contours on the image's planes");
+                throw new NotSupportedException("the structure " + source.Id + " has no contours that can be read");
             if (!isAssigned) return structure;
             if (!densitiesGCm3.ContainsKey(ctNumber))
             {

@@ -12,7 +12,7 @@ namespace PlanCheck
         internal static BD.Plan HandOver(PlanSetup source)
         {
             if (!source.IsDoseValid) throw new NotSupportedException("the plan has no valid dose");
-            if (source.NumberOfFractions == null) throw new NotSupportedException("the plan has no number of fractions");
+            if (source.NumberOfFractions == null) throw new NotSupportedException("the plan has no fractions");
             string position = Geometry.Position(source.TreatmentOrientation);
             var beams = source.Beams.Where(beam => !beam.IsSetupField).Select(Beams.HandOver).ToList();
             var plan = new BD.Plan(new BD.PlanInfo

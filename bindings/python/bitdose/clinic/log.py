@@ -32,8 +32,10 @@ def log_format(path: Path) -> LogFormat:
 
 
 def log_facts(path: Path, name: Path | None = None) -> dict[str, Any]:
-    """What a log's name and first bytes tell, with the keys of docs/physicist/logs.md. `name` is the one that the file
-    came under, if that is not `path`."""
+    """What a log's name and first bytes tell, with the keys that the manual's page on delivery logs lists.
+
+    `name` is the name that the file came under, if that is not `path`.
+    """
     names = text("path", path), text("name", path if name is None else name)
     facts = create(clinic.log_facts_read, clinic.file_facts_free, *names)
     return dict(json.loads(clinic.file_facts_text(facts)))
