@@ -12,6 +12,7 @@ nav:
       - glossary.md
       - Releases: repository/CHANGELOG.md
   - Physicist:
+      - physicist/first-report.md
       - physicist/commissioning.md
       - physicist/machines.md
       - physicist/wedges.md
@@ -57,10 +58,14 @@ nav:
           - methods/linac.md
           - methods/photon-fit.md
           - methods/electrons.md
+          - methods/tank.md
+          - methods/plan-check.md
+          - methods/gamma.md
           - methods/scheduling.md
       - Evidence:
           - methods/validation.md
           - methods/measurements.md
+          - methods/plan-check-evidence.md
           - methods/performance.md
           - methods/reproducibility.md
   - Contributor:

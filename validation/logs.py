@@ -1,4 +1,4 @@
-"""Delivery logs: real ones against plans, and how much of the noise their doses share. See docs/physicist/logs.md.
+"""Delivery logs: real ones against plans, and how much of the noise their doses share.
 
 python3 -m validation.logs real BITDOSE FILES WORK [FLAG...]     FILES holds logs/ and plans/
 python3 -m validation.logs noise BITDOSE EXPORT WORK [FLAG...]   EXPORT is a case with Millennium leaves; FLAGs go to qa

@@ -1,4 +1,5 @@
-// Varian's trajectory logs, of TrueBeam, Halcyon and Ethos. docs/physicist/logs.md credits the sources of the layout.
+// Varian's trajectory logs, of TrueBeam, Halcyon and Ethos. docs/methods/plan-check.md credits the sources of the
+// layout.
 #include <algorithm>
 #include <cmath>
 #include <map>

@@ -1,4 +1,4 @@
-// Elekta's treatment record files. docs/physicist/logs.md credits the sources of the layout.
+// Elekta's treatment record files. docs/methods/plan-check.md credits the sources of the layout.
 #include <algorithm>
 #include <cmath>
 #include <map>

@@ -1,4 +1,4 @@
-// report.json. docs/physicist/qa.md describes its keys.
+// report.json. docs/physicist/report.md describes its keys.
 #pragma once
 
 #include <string>
