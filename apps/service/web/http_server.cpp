@@ -75,8 +75,7 @@ MHD_Result on_request(void* context, MHD_Connection* connection, const char* pat
         read_head(exchange.request, connection, path, method);
         exchange.refusal = handler.screen(exchange.request);
         // A short body is heard out, since a client may lose an answer that comes before its end.
-        const bool is_long =
-            std::strtoull(text_named(exchange.request.headers, "content-length").c_str(), nullptr, 10) > max_body_bytes;
+        const bool is_long = announced_body_bytes(exchange.request) > max_body_bytes;
         return exchange.refusal && is_long ? send_response(connection, *exchange.refusal) : MHD_YES;
     }
     if (*piece_size > 0) return take_piece(exchange, {piece, std::exchange(*piece_size, 0)}) ? MHD_YES : MHD_NO;
@@ -99,6 +98,10 @@ std::string read_pem(const std::string& path) {
 }
 
 }  // namespace
+
+std::uint64_t announced_body_bytes(const Request& request) {
+    return std::strtoull(text_named(request.headers, "content-length").c_str(), nullptr, 10);
+}
 
 HttpServer::HttpServer(RequestHandler& handler, const Options& options, Listener listener)
     : certificate_(read_pem(options.tls_certificate)),

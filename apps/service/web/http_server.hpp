@@ -34,6 +34,9 @@ struct Request {
     std::optional<IncomingFile> upload;  ///< where it is there, it takes the body
 };
 
+/// By its Content-Length; 0 without one.
+std::uint64_t announced_body_bytes(const Request& request);
+
 struct Response {
     unsigned status = 200;
     std::string body;

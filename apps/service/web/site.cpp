@@ -40,7 +40,7 @@ void check_body(const Request& request, const Route& route) {
     if (type.substr(0, type.find(';')) != expected)
         throw Refusal(fmt::format("Content-Type: expected {}", expected), 415);
     const std::uint64_t limit = route.takes_upload ? max_object_bytes : max_body_bytes;
-    if (std::strtoull(text_named(request.headers, "content-length").c_str(), nullptr, 10) > limit)
+    if (announced_body_bytes(request) > limit)
         throw Refusal(fmt::format("the body is larger than the limit of {} bytes", limit), 413);
 }
 
