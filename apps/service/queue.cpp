@@ -1,6 +1,7 @@
 #include "queue.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "check_settings.hpp"
 #include "gathering.hpp"
@@ -72,22 +73,30 @@ void update_subject(Database& database, const Options& options, const Json& subj
     const Id check = open_check(database, subject);
     give_inputs(database, check, found);
     database.run(
-        "UPDATE checks SET state = ?, missing = ?, inputs_hash = ?, settings = ?, not_before_ms = ?, requested_by = "
-        "NULL "
-        "WHERE id = ?",
+        "UPDATE checks SET state = ?, missing = ?, inputs_hash = ?, settings = ?, not_before_ms = ?, "
+        "requested_by = NULL WHERE id = ?",
         is_ready ? "queued" : "waiting", lacking, hash, subject["settings"], found.missing.empty() ? start_ms : 0,
         check);
     if (found.missing.empty() && !is_ready)
         database.run("UPDATE subjects SET due_ms = ? WHERE id = ?", start_ms, subject["id"]);
 }
 
-/// The plan's new settings may be what it waits for, or was refused for.
-void reconsider_delivery(Database& database, const Json& plan) {
-    const Json delivery = database.row(
-        "UPDATE subjects SET due_ms = ? WHERE plans = ? AND patient_id = ? AND kind = 'delivery' RETURNING id",
-        now_ms(), plan["plans"], plan["patient_id"]);
-    if (!delivery.is_null())
-        database.run("UPDATE checks SET inputs_hash = '' WHERE subject = ? AND state = 'refused'", delivery["id"]);
+/// What has changed of a plan's settings holds for its delivery too, which is checked again.
+void pass_on_to_delivery(Database& database, const Options& options, const Json& plan, const Json& earlier_settings) {
+    Json delivery = database.row("SELECT * FROM subjects WHERE plans = ? AND patient_id = ? AND kind = 'delivery'",
+                                 plan["plans"], plan["patient_id"]);
+    if (delivery.is_null() || plan["settings"] == earlier_settings) return;
+    if (Json& own = delivery["settings"]; !own.empty()) {
+        for (const auto& [key, value] : earlier_settings.items()) {
+            if (!plan["settings"].contains(key)) own.erase(key);
+        }
+        for (const auto& [key, value] : plan["settings"].items()) {
+            if (earlier_settings.value(key, Json()) != value) own[key] = value;
+        }
+        database.run("UPDATE subjects SET settings = ? WHERE id = ?", own, delivery["id"]);
+    }
+    database.run("UPDATE checks SET state = 'waiting' WHERE id = ?", open_check(database, delivery));
+    update_subject(database, options, with_inherited_settings(database, delivery));
 }
 
 }  // namespace
@@ -111,20 +120,23 @@ Id check_again(Database& database, const Options& options, Id check, const Json&
     check_user_settings(options, settings);
     Transaction transaction(database);
     const Json row = check_row(database, check);
-    if (row["kind"] == "log") throw Refusal("a log that does not fit its plan cannot be checked", 409);
-    database.run("UPDATE subjects SET settings = ?, due_ms = ? WHERE id = ?", lasting_settings(settings), now_ms(),
-                 row["subject"]);
-    const Json subject = database.row("SELECT * FROM subjects WHERE id = ?", row["subject"]);
-    if (row["kind"] == "plan") reconsider_delivery(database, subject);
+    if (row["kind"] == "log") throw Refusal("a log that is in no delivery cannot be checked", 409);
+    Json subject = database.row("SELECT * FROM subjects WHERE id = ?", row["subject"]);
+    const Json earlier_settings = std::exchange(subject["settings"], lasting_settings(settings));
+    database.run("UPDATE subjects SET settings = ?, due_ms = ? WHERE id = ?", subject["settings"], now_ms(),
+                 subject["id"]);
+    subject = with_inherited_settings(database, std::move(subject));
+    Json all_settings = subject["settings"];
+    all_settings.update(settings);
     const Id next = open_check(database, subject);
     give_inputs(database, next, gather(database, subject, Patience::takes_what_there_is));
     // By this hash, the subject's next update tells that nothing has come since.
-    const std::string hash =
-        hash_of_inputs(gather(database, with_inherited_settings(database, subject), Patience::waits));
+    const std::string hash = hash_of_inputs(gather(database, subject, Patience::waits));
     database.run(
         "UPDATE checks SET state = 'queued', missing = '[]', inputs_hash = ?, settings = ?, requested_by = ? "
         "WHERE id = ?",
-        hash, settings, login, next);
+        hash, all_settings, login, next);
+    if (row["kind"] == "plan") pass_on_to_delivery(database, options, subject, earlier_settings);
     transaction.commit();
     return next;
 }

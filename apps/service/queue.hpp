@@ -11,7 +11,8 @@ namespace bitdose::service {
 void update_due_subjects(Database& database, const Options& options, const std::stop_token& stop);
 
 /// Queues a check of the same subject with `settings`, on whatever has come. Returns its id, which is a new one
-/// unless the subject's last check has no report.
+/// unless the subject's last check has no report. A plan whose lasting settings change has its delivery checked again
+/// too.
 Id check_again(Database& database, const Options& options, Id check, const Json& settings, const std::string& login);
 
 /// Its row. Throws Refusal if there is none.
