@@ -80,6 +80,19 @@ std::string loggable(const std::exception& failure) {
     return of_system != nullptr ? of_system->code().message() : "an unexpected failure";
 }
 
+std::string without_path(std::string message, const Path& path) {
+    for (const char* ending : {": ", "/"}) {
+        const std::string words = text_of(path) + ending;
+        for (std::size_t at = 0; (at = message.find(words)) != std::string::npos;) message.erase(at, words.size());
+    }
+    return message;
+}
+
+std::string fault_in_file(const cli::CallFailed& failure, const Path& file) {
+    if (failure.status != BITDOSE_BAD_INPUT) throw StorageFailure("a file cannot be read; is memory short?");
+    return without_path(failure.what(), file);
+}
+
 std::string sha256(std::string_view bytes) {
     Digest digest{};
     crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size());

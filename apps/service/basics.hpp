@@ -58,6 +58,12 @@ void note(std::string_view line);
 /// What may be logged of a failure.
 std::string loggable(const std::exception& failure);
 
+/// The library's messages name files and folders of the service's own, which mean nothing to a user.
+std::string without_path(std::string message, const Path& path);
+
+/// Why the library refuses a file. Throws StorageFailure if the file is not at fault.
+std::string fault_in_file(const cli::CallFailed& failure, const Path& file);
+
 /// In hexadecimal digits.
 std::string sha256(std::string_view bytes);
 std::string random_token();

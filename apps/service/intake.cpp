@@ -4,6 +4,7 @@
 #include <set>
 
 #include "log_files.hpp"
+#include "loose_logs.hpp"
 
 namespace bitdose::service {
 namespace {
@@ -14,22 +15,25 @@ constexpr int most_listed_refusals = 200;
 /// Of files that are in memory at once.
 std::counting_semaphore<> free_readers(4);
 
+/// A damaged one has the kind "none", with its `damage`.
+Json dicom_facts_of(const Path& path) {
+    try {
+        const auto read = cli::create(bitdose_file_facts_read, text_of(path).c_str());
+        return Json::parse(bitdose_file_facts_text(read.get()));
+    } catch (const cli::CallFailed& failure) {
+        return {{"kind", "none"}, {"damage", fault_in_file(failure, path)}};
+    }
+}
+
 Json facts_of(Store& store, const Path& path, const std::string& name) {
     free_readers.acquire();
     const std::unique_ptr<std::counting_semaphore<>, void (*)(std::counting_semaphore<>*)> turn(
         &free_readers, [](std::counting_semaphore<>* readers) { readers->release(); });
-    try {
-        const auto read = cli::create(bitdose_file_facts_read, text_of(path).c_str());
-        Json facts = Json::parse(bitdose_file_facts_text(read.get()));
-        if (facts["kind"] == "none" || facts["kind"] == "other") add_log_facts(facts, store, path, name);
-        if (facts["kind"] == "none") throw Refusal("is neither DICOM nor a delivery log");
-        if (facts["uid"].get<std::string>().empty()) throw Refusal("has no SOPInstanceUID");
-        return facts;
-    } catch (const cli::CallFailed& failure) {
-        if (failure.status != BITDOSE_BAD_INPUT) throw StorageFailure("a file cannot be read; is memory short?");
-        const std::string message = failure.what();
-        throw Refusal(message.starts_with(text_of(path)) ? message.substr(text_of(path).size() + 2) : message);
-    }
+    Json facts = dicom_facts_of(path);
+    if (facts["kind"] == "none" || facts["kind"] == "other") add_log_facts(facts, store, path, name);
+    if (facts["kind"] == "none") throw Refusal(facts.value("damage", "is neither DICOM nor a delivery log"));
+    if (facts["uid"].get<std::string>().empty()) throw Refusal(facts.value("damage", "has no SOPInstanceUID"));
+    return facts;
 }
 
 /// Later than any before it, so that the last of two versions is known. Only within a transaction.
@@ -110,6 +114,8 @@ std::string take_in(Store& store, IncomingFile& file, const Arrival& arrival) {
         file.close();
         const Json facts = facts_of(store, file.path(), arrival.name);
         store_object(store, file.path(), facts, arrival);
+        // Its sender is told, but a damaged treatment record is kept too, to be listed beside its plan.
+        if (facts.contains("damage")) throw Refusal(facts["damage"].get<std::string>());
         return facts["kind"];
     } catch (const Refusal& refusal) {
         list_refusal(store.database, arrival.name, refusal.what());

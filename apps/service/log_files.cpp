@@ -2,85 +2,67 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "disk.hpp"
 
 namespace bitdose::service {
 namespace {
 
-/// Varian's names hold the time as 14 digits. This gives the first two such runs, each after an underscore.
-std::string times_in_name(const std::string& name) {
-    constexpr std::size_t time_digits = 14;
-    constexpr const char* digits = "0123456789";
-    std::string times;
-    for (std::size_t at = 0; (at = name.find_first_of(digits, at)) != std::string::npos;) {
-        const std::size_t end = std::min(name.find_first_not_of(digits, at), name.size());
-        if (end - at == time_digits && times.size() < 2 * time_digits) times += '_' + name.substr(at, time_digits);
-        at = end;
-    }
-    return times;
-}
-
-/// Only its name tells which of the two files it is.
-std::string bank_in_name(const std::string& stem) {
-    if (stem.find_first_of("ABab") != 0) throw Refusal("is a Dynalog, whose name must begin with its bank, A or B");
-    return lower_case(stem).starts_with('a') ? "A" : "B";
-}
-
-/// A file may come again because it has grown. Otherwise another of the same name is another delivery.
-std::size_t repeat_of_name(Store& store, const std::string& uid_start, const std::string& bytes) {
+/// A file may come again because it has grown, or to mend a log of that time that is in no check. Otherwise another of
+/// the same name is another delivery.
+std::size_t repeat_of_name(Store& store, const std::string& uid_start, const std::string& bytes, bool has_time) {
     for (std::size_t repeat = 0;; ++repeat) {
-        const Json earlier = store.database.row("SELECT id FROM objects WHERE uid = ? ORDER BY stored_ms DESC",
-                                                fmt::format("{} {}", uid_start, repeat));
-        if (earlier.is_null() || bytes.starts_with(read_file(store.object_path(earlier["id"])))) return repeat;
+        const Json earlier = store.database.row(
+            "SELECT id, EXISTS (SELECT 1 FROM objects AS part JOIN loose_logs ON object = part.id "
+            "WHERE part.series = objects.series) AS is_loose FROM objects WHERE uid = ? ORDER BY stored_ms DESC",
+            fmt::format("{} {}", uid_start, repeat));
+        if (earlier.is_null() || (has_time && earlier["is_loose"] == 1) ||
+            bytes.starts_with(read_file(store.object_path(earlier["id"]))))
+            return repeat;
     }
 }
 
 }  // namespace
 
-void add_log_facts(Json& facts, Store& store, const Path& file, const std::string& name) {
-    std::int32_t format = BITDOSE_LOG_NONE;
-    cli::call(bitdose_log_format, &format, text_of(file).c_str());
-    if (format == BITDOSE_LOG_NONE) return;
-    if (format == BITDOSE_LOG_TREATMENT_RECORD) {
-        facts.update({{"kind", "log"}, {"name", name}, {"order", ""}, {"times", ""}, {"bank", ""}, {"ending", ".dcm"}});
-        return;
+Json log_facts_of(const Path& file, const std::string& name) {
+    try {
+        const auto read = cli::create(bitdose_log_facts_read, text_of(file).c_str(), name.c_str());
+        return Json::parse(bitdose_file_facts_text(read.get()));
+    } catch (const cli::CallFailed& failure) {
+        throw Refusal(fault_in_file(failure, file));
     }
-    const std::size_t start = name.find_last_of("/\\") + 1;
-    std::string stem = name.substr(start, name.rfind('.') - start);
-    const bool is_text = format == BITDOSE_LOG_COMPANION;  // an incoming file's name makes it no Dynalog's bank B
-    const std::string bank = format == BITDOSE_LOG_DYNALOG ? bank_in_name(stem) : "";
-    stem.erase(0, bank.size());
-    const char* ending = !bank.empty() ? ".dlg" : is_text ? ".txt" : format == BITDOSE_LOG_TRF ? ".trf" : ".bin";
-
-    const std::string bytes = read_file(file);
-    const std::string pair = sha256(name.substr(0, start) + stem);
-    const std::size_t repeat = repeat_of_name(store, pair + bank + ending, bytes);
-    const std::string uid = fmt::format("{}{}{} {}", pair, bank, ending, repeat);
-    facts = {{"kind", is_text || bank == "B" ? "companion" : "log"},
-             {"uid", uid},
-             {"series", fmt::format("{} {}", pair, repeat)},
-             {"hash", sha256(uid + sha256(bytes))},
-             {"patient_id", ""},
-             {"patient_name", ""},
-             {"name", name},
-             {"order", name.substr(0, start) + stem},
-             {"times", times_in_name(stem)},
-             {"bank", bank},
-             {"ending", ending}};
 }
 
-void note_log_arrival(Database& database, Id object, const Json& facts, const Json& plan) {
-    if (facts["kind"] == "companion") {
-        database.run(
-            "UPDATE loose_logs SET last_tried_plan = -1 WHERE object IN (SELECT id FROM objects WHERE series = ?)",
-            facts["series"]);
+void add_log_facts(Json& facts, Store& store, const Path& file, const std::string& name) {
+    const Json told = log_facts_of(file, name);
+    if (told["kind"] == "none") return;
+    const std::string ending = told["ending"];
+    const std::string bank = told["bank"];
+    const std::string time = told["time"];
+    const std::string bytes = read_file(file);
+    if (ending != ".dcm") {
+        const std::string order = told["folder"].get<std::string>() + told["stem"].get<std::string>();
+        const std::string pair = sha256(order);
+        const std::size_t repeat = repeat_of_name(store, pair + bank + ending, bytes, !time.empty());
+        const std::string uid = fmt::format("{}{}{} {}", pair, bank, ending, repeat);
+        facts = {{"uid", uid},
+                 {"series", fmt::format("{} {}", pair, repeat)},
+                 {"hash", sha256(uid + sha256(bytes))},
+                 {"patient_id", ""},
+                 {"patient_name", ""},
+                 {"order", order}};
+    } else if (facts.contains("damage")) {
+        facts.update({{"uid", told["uid"]},
+                      {"series", told["uid"]},
+                      {"hash", sha256(bytes)},
+                      {"patient_id", told["patient_id"]},
+                      {"patient_name", ""}});
     }
-    if (facts["kind"] != "log") return;
-    database.run("DELETE FROM loose_logs WHERE object IN (SELECT id FROM objects WHERE uid = ?)", facts["uid"]);
-    if (database.row("SELECT 1 FROM links WHERE object = ?", object).is_null())
-        database.run("INSERT INTO loose_logs (object, plan) VALUES (?, ?)", object, plan);
+    facts.update({{"kind", told["kind"]},
+                  {"name", name},
+                  {"order", facts.value("order", "")},
+                  {"times", time.empty() ? "" : '_' + time},
+                  {"bank", bank},
+                  {"ending", ending}});
 }
 
 std::map<std::string, Json> named_log_files(Database& database, const std::vector<Json>& logs) {

@@ -7,11 +7,11 @@
 
 namespace bitdose::service {
 
+/// What bitdose_log_facts_read tells of a file that came as `name`.
+Json log_facts_of(const Path& file, const std::string& name);
+
 /// Gives `facts` the kind "log" or "companion" if the file is one. A log and its companion share a series.
 void add_log_facts(Json& facts, Store& store, const Path& file, const std::string& name);
-
-/// Within the transaction that stores an object: has the plan looked for, if it is a log or a companion.
-void note_log_arrival(Database& database, Id object, const Json& facts, const Json& plan);
 
 /// The last version of each of these rows of objects, and their companions, under names that pair and order them as
 /// their own do.

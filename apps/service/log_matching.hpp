@@ -6,8 +6,7 @@
 
 namespace bitdose::service {
 
-/// A log that fits no plan, or the plans of several patients, stays loose with the reason. It is tried again when
-/// another plan comes.
+/// A log that is damaged, or fits no plan or several, stays loose with the reason.
 void match_loose_logs(Store& store, const Options& options, const std::stop_token& stop);
 
 }  // namespace bitdose::service

@@ -29,7 +29,7 @@ CREATE TABLE links (
 ) WITHOUT ROWID;
 CREATE INDEX links_by_object ON links (object);
 
--- Logs whose plan has not been found yet.
+-- Logs whose plan has not been found yet, and companions whose log has not come.
 CREATE TABLE loose_logs (
     object INTEGER PRIMARY KEY REFERENCES objects ON DELETE CASCADE,
     plan INTEGER,  -- the object that a user gave it to
@@ -37,7 +37,7 @@ CREATE TABLE loose_logs (
     reason TEXT NOT NULL DEFAULT ''
 );
 
--- What is checked: a plan, a sum of plans, or a plan's delivery; and the logs that name a plan but do not fit it.
+-- What is checked: a plan, a sum of plans, or a plan's delivery; and the loose logs that are listed beside a plan.
 CREATE TABLE subjects (
     id INTEGER PRIMARY KEY,
     kind TEXT NOT NULL,

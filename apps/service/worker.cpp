@@ -54,14 +54,6 @@ bool has_whole_report(const Path& folder) {
     }
 }
 
-std::string without_path(std::string message, const Path& folder) {
-    for (const char* ending : {": ", "/"}) {
-        const std::string words = text_of(folder) + ending;
-        for (std::size_t at = 0; (at = message.find(words)) != std::string::npos;) message.erase(at, words.size());
-    }
-    return message;
-}
-
 }  // namespace
 
 void Worker::work(const std::stop_token& stop) {

@@ -2,6 +2,7 @@
 
 #include <sstream>
 
+#include "loose_logs.hpp"
 #include "queue.hpp"
 
 namespace bitdose::service {
@@ -61,15 +62,15 @@ Json check_details(Database& database, Id check) {
     const Json row = check_row(database, check);
     Json details = public_check(row);
     details["related"] = database.rows(
-        "SELECT checks.id, checks.kind, state, verdict, level, decision, created_ms, replaced_by FROM subjects AS own "
-        "JOIN subjects USING (plans, patient_id) JOIN checks ON subject = subjects.id WHERE own.id = ? ORDER BY "
-        "checks.id DESC",
+        "SELECT checks.id, checks.kind, state, message, verdict, level, decision, created_ms, replaced_by "
+        "FROM subjects AS own JOIN subjects USING (plans, patient_id) JOIN checks ON subject = subjects.id "
+        "WHERE own.id = ? ORDER BY checks.id DESC",
         row["subject"]);
     details["logs"] = database.rows(
-        "SELECT substr(name, 6) AS name, json_extract(facts, '$.name') AS received_as FROM inputs JOIN objects ON id = "
-        "object "
-        "WHERE check_id = ? AND name LIKE 'logs/%' ORDER BY id",
+        "SELECT substr(name, 6) AS name, json_extract(facts, '$.name') AS received_as FROM inputs "
+        "JOIN objects ON id = object WHERE check_id = ? AND name LIKE 'logs/%' ORDER BY id",
         check);
+    details["can_be_claimed"] = can_be_claimed(database, check);
     return details;
 }
 
@@ -86,7 +87,8 @@ Json unplaced(Database& database) {
              database.rows("SELECT json_extract(facts, '$.name') AS name, reason, seen_ms AS time_ms FROM loose_logs "
                            "CROSS JOIN objects ON id = object UNION ALL "
                            "SELECT json_extract(facts, '$.name'), 'its log has not come', seen_ms FROM objects "
-                           "WHERE uses = 0 AND kind = 'companion' AND NOT EXISTS "
+                           "WHERE uses = 0 AND kind = 'companion' AND id NOT IN (SELECT object FROM loose_logs) "
+                           "AND NOT EXISTS "
                            "(SELECT 1 FROM objects AS log WHERE log.series = objects.series AND log.kind = 'log') "
                            "ORDER BY time_ms DESC LIMIT ?",
                            most_unplaced)},

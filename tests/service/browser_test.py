@@ -100,6 +100,9 @@ def test_from_the_first_login_to_a_signed_check(own, browser, tmp_path):
     page.press("Accept")
     page.shows("#signoff", "needs a comment")
     page.keep("again")
+    (own.data / "inbox/ID-1_Plan_Front_20250131140509.bin").write_bytes(b"")
+    page.shows("#loose-logs", "is empty or damaged")
+    page.keep("damaged")
 
     page.press("Sign-offs")
     page.shows("table", MARKUP)

@@ -1,7 +1,7 @@
 """Delivery logs find their plan, by any way that they come."""
 
 import pydicom
-from dicom_objects import save
+from dicom_objects import save, uid_of
 from exports import Export, two_fields
 from made_up_logs import dynalogs, logged_beams, trajectory_log, treatment_record
 from running import until
@@ -66,3 +66,92 @@ def test_logs_are_matched_waited_for_and_summed(own, tmp_path):
     assert own.get(f"checks/{last['id']}")["replaced_by"] is None
     own.call("DELETE", f"checks/{own.checks('ID-logged')[0]['id']}")
     assert not own.checks("ID-logged")
+
+
+def listed_logs(service, count, patient_id=""):
+    """The rows of logs that are in no delivery, once there are so many."""
+
+    def probe():
+        rows = [check for check in service.checks(patient_id) if check["kind"] == "log"]
+        return len(rows) == count and [rows]
+
+    return until(probe)[0]
+
+
+def test_a_log_that_fits_two_of_a_patients_plans_waits_for_a_user(service, tmp_path):
+    export = Export(tmp_path, "ID-revised")
+    revision = export.file("RP2", two_fields(), SOPInstanceUID=uid_of("revision"), RTPlanLabel="Revised")
+    log = trajectory_log(logged_beams(two_fields()))
+    assert service.send(*export.files, revision)
+    service.post("files?name=ID-revised_Plan_All_20250130100000.bin", log)
+    rows = listed_logs(service, 2, "ID-revised")
+    assert all("fits several" in row["message"] for row in rows)
+
+    [earlier] = [row for row in rows if row["plan_label"] != "Revised"]
+    assert service.get(f"checks/{earlier['id']}")["can_be_claimed"]
+    service.post(f"checks/{earlier['id']}/claim", {})
+    listed_logs(service, 0, "ID-revised")
+    [delivery] = until(lambda: [one for one in service.checks("ID-revised") if one["kind"] == "delivery"])
+    assert delivery["plan_label"] == earlier["plan_label"]
+    service.post(f"checks/{delivery['id']}/claim", {}, status=409)
+
+    [revised] = [one for one in service.checks("ID-revised") if one["plan_label"] == "Revised"]
+    service.post(f"checks/{revised['id']}/again", {"settings": {"histories": 1000}})
+    service.ended("ID-revised")
+    service.sign(service.get(f"checks/{revised['id']}"), decision="rejected")
+    service.post("files?name=ID-revised_Plan_All_20250131100000.bin", log)
+    assert [one["plan_label"] for one in deliveries(service, "ID-revised", 3)] == [earlier["plan_label"]] * 2
+
+
+def test_a_delivery_is_checked_again_with_its_plans_new_override(service, tmp_path):
+    export = Export(tmp_path, "ID-dense")
+    assert service.send(*export.files)
+    service.post("files?name=ID-dense_Plan_All_20250130100000.bin", trajectory_log(logged_beams(two_fields())))
+    [first] = deliveries(service, "ID-dense", 1)
+    assert first["verdict"] == "pass"
+    [plan] = [check for check in service.checks("ID-dense") if check["kind"] == "plan"]
+
+    def last_after(check, **settings):
+        service.post(f"checks/{check['id']}/again", {"settings": settings})
+        return deliveries(service, "ID-dense", 1)[-1]
+
+    second = last_after(plan, override=["PTV=3"])
+    assert (second["verdict"], second["settings"]) == ("fail", {"override": ["PTV=3"]})
+    assert service.get(f"checks/{first['id']}")["replaced_by"] == second["id"]
+    assert last_after(plan, override=["PTV=3"], histories=1000)["id"] == second["id"]
+    # The page's form sends the inherited settings back as the delivery's own.
+    last_after(second, override=["PTV=3"], metal="steel", histories=1000)
+    assert last_after(plan, histories=1000)["settings"] == {"metal": "steel"}
+
+
+def test_a_damaged_log_is_listed_beside_its_plan_until_it_comes_whole(own, tmp_path):
+    export = Export(tmp_path, "ID-torn")
+    plan = pydicom.dcmread(export.plan)
+    beams = logged_beams(plan)
+    named = trajectory_log(beams, "4.0", f"Plan UID:\t{plan.SOPInstanceUID}\r\n")
+    banks = dynalogs(beams[0], plan.SOPInstanceUID)
+    save(treatment_record(plan, beams), tmp_path / "record.dcm")
+    record = (tmp_path / "record.dcm").read_bytes()
+    own.start()
+    own.post("files?name=cut.bin", named[:-100])
+    assert own.send(export.plan)
+    own.post("files?name=ID-torn_Plan_All_20250201100000.bin", bytes(2000))
+    own.post("files?name=B20250202100000.dlg", banks[1])
+    own.post("files?name=record.dcm", record[: len(record) // 2], status=400)
+    own.post("files?name=unknown.trf", b"")
+    assert [row["patient_id"] for row in listed_logs(own, 5)].count("ID-torn") == 4
+    related = own.get(f"checks/{own.checks('ID-torn')[0]['id']}")["related"]
+    messages = sorted(one["message"] for one in related if one["kind"] == "log")
+    for message, words in zip(messages, ("log has not come", "damaged", "cut short", "cut short"), strict=True):
+        assert words in message
+
+    own.post("files?name=cut.bin", named)
+    own.post("files?name=ID-torn_Plan_All_20250201100000.bin", named)
+    own.post("files?name=A20250202100000.dlg", banks[0])
+    own.post("files?name=record.dcm", record)
+    [nobodys] = listed_logs(own, 1)
+    until(lambda: [*loose(own)] == ["unknown.trf"])
+    [delivery] = [check for check in own.checks() if check["kind"] == "delivery"]
+    until(lambda: len(own.get(f"checks/{delivery['id']}")["logs"]) == 5)
+    own.call("DELETE", f"checks/{nobodys['id']}")
+    assert not loose(own)

@@ -7,6 +7,7 @@
 
 #include "embedded.hpp"
 #include "intake.hpp"
+#include "loose_logs.hpp"
 #include "queue.hpp"
 #include "removal.hpp"
 #include "signoffs.hpp"
@@ -185,6 +186,13 @@ Response post_cancel(Call& call) {
     return empty_response();
 }
 
+Response post_claim(Call& call) {
+    claim_log(call.parts.store.database, call.check);
+    note(fmt::format("the log of check {} is given to its plan by {}", call.check,
+                     call.user["login"].get<std::string>()));
+    return empty_response();
+}
+
 Response post_signoff(Call& call) {
     const Json body = body_of(call);
     return json_response(sign_off(call.parts.store, call.check,
@@ -251,6 +259,7 @@ constexpr std::array routes{
     Route{"GET", "/api/checks/#/*", users, get_check_file},
     Route{"POST", "/api/checks/#/again", users, post_again},
     Route{"POST", "/api/checks/#/cancel", users, post_cancel},
+    Route{"POST", "/api/checks/#/claim", users, post_claim},
     Route{"POST", "/api/checks/#/signoff", users, post_signoff},
     Route{"DELETE", "/api/checks/#", administrators, delete_case},
     Route{"POST", "/api/removal", administrators, post_removal},

@@ -81,6 +81,14 @@ function stateCard(check) {
         advice && check.kind !== "log" && hint(advice));
 }
 
+// A delivery's verdict says nothing of these, so they stand above it.
+function looseLogsBanner({kind, related}) {
+    const logs = related.filter((one) => one.kind === "log");
+    return kind !== "log" && logs.length > 0 && el("div", {class: "banner caution", id: "loose-logs"},
+        "These logs may be of this plan, and are in no check of its delivery:",
+        list(logs.map((log) => el("a", {href: `#/checks/${log.id}`}, log.message))));
+}
+
 function heading(check) {
     const settings = settingWords(check);
     const facts = [check.patient_id, `${kindWords[check.kind]} ${check.plan_label}`, check.machine, check.technique,
@@ -91,6 +99,7 @@ function heading(check) {
             el("p", {class: "banner bad"}, "The report's files have been changed since the check. Run it again."),
         check.replaced_by && el("p", {class: "banner caution"}, "This check is replaced by ",
             el("a", {href: `#/checks/${check.replaced_by}`}, `check ${check.replaced_by}`), "."),
+        looseLogsBanner(check),
         (check.requested_by || settings) && el("p", {class: "banner quiet"},
             check.requested_by ? `Run by ${check.requested_by}` : "Run", settings && ` with ${settings}`)];
 }

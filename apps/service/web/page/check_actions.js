@@ -1,4 +1,4 @@
-// Signing a check, running it again, giving it logs, and removing it.
+// Signing a check, running it again, giving its plan logs, and removing it.
 import {post, remove} from "./api.js";
 import {uploadForm} from "./arrivals.js";
 import {card, choice, el, field, fill, form, hint, list, onChange} from "./elements.js";
@@ -66,6 +66,13 @@ function logsCard({id, logs}) {
         uploadForm("Add this plan's logs, with both files of a Dynalog", id)));
 }
 
+function claimCard({id, plan}) {
+    const claim = () => post(`checks/${id}/claim`).then(() => location.assign(plan ? `#/checks/${plan.id}` : "#/"));
+    return card("Which plan was given?", form({id: "claim"}, claim,
+        el("button", {class: "primary"}, "It is of this plan"),
+        hint("It is listed beside each plan that it fits. Later logs pass over a plan whose check is rejected.")));
+}
+
 function endButtons({id, isUnderWay}, user, refresh) {
     const removeCase = async () => {
         if (!confirm("Remove all runs of this check, with their files? A plan takes its deliveries along.")) return;
@@ -85,14 +92,17 @@ export function actionCards(side, {user, machines}, refresh) {
     };
     const drawSignoff = part((value) => signoffCard(value, user, refresh));
     const drawAgain = part((value) => againCard(value, machines, refresh));
+    const drawClaim = part(claimCard);
     const drawLogs = part(logsCard);
     const drawRelated = part(relatedCard);
     const drawEnd = part((value) => endButtons(value, user, refresh));
-    return ({id, kind, state, verdict, signoffs, settings, related, logs, report_sha256: hash}, report) => {
+    return (check, report) => {
+        const {id, kind, state, verdict, signoffs, settings, related, logs, report_sha256: hash} = check;
         const isUnderWay = state === "queued" || state === "running";
         const structures = report ? report.structures.map((structure) => structure.name) : [];
         drawSignoff(report && {id, verdict, signoffs, hash});
         drawAgain(!isUnderWay && kind !== "log" && {id, state, settings, structures});
+        drawClaim(check.can_be_claimed && {id, plan: related.find((one) => one.kind === "plan")});
         drawLogs(["plan", "delivery"].includes(kind) && {id, logs});
         drawRelated({id, related});
         drawEnd({id, isUnderWay});
