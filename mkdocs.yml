@@ -13,19 +13,22 @@ nav:
       - Releases: repository/CHANGELOG.md
   - Physicist:
       - physicist/first-report.md
-      - physicist/commissioning.md
-      - physicist/machines.md
-      - physicist/wedges.md
-      - physicist/cones-and-blocks.md
-      - physicist/qa.md
-      - physicist/verdict.md
-      - physicist/report.md
-      - physicist/logs.md
-      - physicist/service.md
-      - physicist/dicom.md
-      - physicist/dose-files.md
-      - physicist/compare.md
-      - physicist/plot.md
+      - Your linac:
+          - physicist/commissioning.md
+          - physicist/machines.md
+          - physicist/wedges.md
+          - physicist/cones-and-blocks.md
+      - Checking plans:
+          - physicist/qa.md
+          - physicist/verdict.md
+          - physicist/report.md
+          - physicist/logs.md
+          - physicist/service.md
+      - Files and tools:
+          - physicist/dicom.md
+          - physicist/dose-files.md
+          - physicist/compare.md
+          - physicist/plot.md
   - Programmer:
       - programmer/optimised-plan.md
       - Jobs and the command line:
@@ -90,7 +93,7 @@ validation:
 theme:
   name: material
   font: false
-  features: [navigation.tabs, navigation.tabs.sticky, navigation.footer, content.code.copy, search.highlight]
+  features: [navigation.tabs, navigation.tabs.sticky, navigation.sections, navigation.footer, content.code.copy, search.highlight]
   palette:
     - {media: "(prefers-color-scheme: light)", scheme: default}
     - {media: "(prefers-color-scheme: dark)", scheme: slate}
