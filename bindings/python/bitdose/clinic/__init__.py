@@ -5,7 +5,7 @@ from .case import Case
 from .commissioning import check_commission, commission, generic_machines, write_machine
 from .conversion import convert
 from .dose import Comparison, Dose, DoseGrid, GammaOptions, Unit
-from .file_facts import file_facts
+from .facts import file_facts
 from .files import CheckpointFile, JobFile, Record, add_part, limit_grid_memory
 from .image import Image
 from .log import DeliveryLog, LogFormat, log_facts, log_format
