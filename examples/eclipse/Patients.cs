@@ -62,7 +62,7 @@ namespace PlanCheck
 
             double ctNumber;
             bool isAssigned = source.GetAssignedHU(out ctNumber);
-            // A bolus counts only for a beam that is linked to it, and Plans refuses such a beam.
+            // A bolus counts only for a beam that is linked to it, and Beams refuses such a beam.
             if (source.DicomType == "BOLUS") return structure;
             bool isInTheWay = isAssigned || source.DicomType == "SUPPORT" || source.DicomType == "FIXATION";
             if (!structure.Contours.Any() && (isInTheWay || source.HasSegment))
