@@ -94,6 +94,16 @@ def test_without_a_dose_nothing_is_compared_and_the_record_verifies(case):
     assert bitdose("verify", moved / "qa/dose.record.json", *DEVICES).stdout == "identical\n"
 
 
+def test_a_check_verifies_after_it_was_archived_with_its_machine_file(case, tmp_path):
+    clinic = tmp_path / "clinic"
+    (clinic / "machines").mkdir(parents=True)
+    case.folder, case.out, case.machine = clinic / "export", clinic / "check", clinic / "machines/linac.json"
+    bitdose("machine", "varian-millennium", "--out", case.machine)
+    case.check()
+    archive = clinic.rename(tmp_path / "archive")
+    assert bitdose("verify", archive / "check/dose.record.json", *DEVICES).stdout == "identical\n"
+
+
 def test_doses_by_beam_are_summed_on_the_first_grid(case):
     del case.files["RD.dcm"]
     case.files["RD1.dcm"] = even_dose(1, kind="BEAM", beam=1)

@@ -149,9 +149,18 @@ Path find_paths(Json& record, const Path& folder) {
         return path_of(input.at("path").text()).is_relative() &&
                fs::is_regular_file(found_from(job.parent_path(), input.at("path")), ignored);
     };
-    if (std::ranges::none_of(inputs, is_beside_job))
-        job = found_from(here.root_path(), job_file.at(job_file.has("absolute") ? "absolute" : "from_root"));
-    respell_inputs(record, [&](const Path& stored) { return digests.found(job.parent_path(), stored); });
+    const Node from_root = job_file.at(job_file.has("absolute") ? "absolute" : "from_root");
+    if (std::ranges::none_of(inputs, is_beside_job)) job = found_from(here.root_path(), from_root);
+
+    const Path old_job_folder = (here.root_path() / path_of(from_root.text())).parent_path();
+    respell_inputs(record, [&](const Path& stored) {
+        std::string as_stored = digests.found(job.parent_path(), stored);
+        std::error_code ignored;
+        if (stored.is_relative() || fs::exists(path_of(as_stored), ignored)) return as_stored;
+        // It may have moved along with the job, as a machine file does in a folder that is archived.
+        const std::string moved = digests.found(job.parent_path(), stored.lexically_proximate(old_job_folder));
+        return fs::exists(job.parent_path() / path_of(moved), ignored) ? moved : as_stored;
+    });
     respell_outputs(record, [&](const Path& stored) { return digests.found(here, stored); });
     return job;
 }
