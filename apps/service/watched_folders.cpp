@@ -49,6 +49,12 @@ std::vector<Path> files_to_watch(const Path& folder) {
     return files;
 }
 
+bool is_forbidden(const Path& folder) {
+    std::error_code error;
+    const fs::directory_iterator first(folder, error);
+    return error == std::errc::permission_denied;
+}
+
 /// False if it cannot be read just now, as while another program holds it.
 bool copy_into(IncomingFile& copy, const Path& file) {
     std::ifstream source(file, std::ios::binary);
@@ -66,6 +72,7 @@ WatchedFolders::WatchedFolders(Store& store, const Options& options)
     : store_(store), folders_{store.inbox()}, interval_ms_(milliseconds_of(options.quiet_s) / 3) {
     const Path data = real_path(store.folder());
     for (const std::string& given : options.watched_folders) {
+        if (is_forbidden(path_of(given))) throw Refusal(given + ": the service's user may not read this folder");
         if (std::error_code ignored; !fs::is_directory(path_of(given), ignored))
             throw Refusal(given + ": is no folder");
         const Path folder = real_path(path_of(given));

@@ -1,5 +1,6 @@
 """Logins, other sites, limits, TLS and the list of senders."""
 
+import os
 import socket
 import ssl
 import stat
@@ -7,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from running import ADMINISTRATOR, PASSWORD, Service, serve
+from running import ADMINISTRATOR, BITDOSE, PASSWORD, Service, serve
 
 PATHS = ["/", "/page/app.js", "/page/index.html", "/api/service", "/api/checks", "/api/checks/1", "/api/trends"]
 PATHS += [
@@ -140,3 +141,11 @@ def test_tls_and_the_list_of_senders(tmp_path):
 def test_a_wrong_flag_is_refused_at_the_start(own, flags, words):
     done = serve(*own.flags, *flags)
     assert done.returncode == 2 and words in done.stderr
+
+
+def test_an_unreadable_folder_is_not_watched_in_silence(own, tmp_path):
+    (tmp_path / "exports").mkdir(mode=0)
+    like_any_user = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    command = [*like_any_user, BITDOSE, "serve", *map(str, own.flags), "--watch", tmp_path / "exports"]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert done.returncode == 2 and "may not read this folder" in done.stderr
