@@ -94,6 +94,10 @@ def test_without_a_dose_nothing_is_compared_and_the_record_verifies(case):
     assert bitdose("verify", moved / "qa/dose.record.json", *DEVICES).stdout == "identical\n"
 
 
+def test_the_dose_of_another_number_of_fractions_says_so(case):
+    assert "for 7 fractions" in case.check("--fractions", 7).header.DoseComment
+
+
 def test_a_check_verifies_after_it_was_archived_with_its_machine_file(case, tmp_path):
     clinic = tmp_path / "clinic"
     (clinic / "machines").mkdir(parents=True)

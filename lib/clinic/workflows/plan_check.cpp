@@ -166,7 +166,11 @@ Path PlanCheck::beam_dose_path(const DeliveredBeam& beam) const {
 }
 
 void PlanCheck::stage_doses(const bitdose_result* result, const VoxelRoles& roles) {
-    const std::string label = fmt::format("bitdose {},", findings_.release);
+    std::string label = fmt::format("bitdose {},", findings_.release);
+    // No DoseSummationType is for a number of fractions between one and the plan's.
+    if (const Treatment& treatment = checked_.treatment;
+        treatment.choice.fractions > 1U && treatment.has_other_fractions())
+        label += fmt::format(" for {} fractions,", treatment.fractions);
     staged_.splice(staged_.end(), staged_dose(out_ / qa_dose_name, findings_.computed, calculation_, result, label));
     for (std::size_t beam = 0; settings_.writes_beam_doses && beam < checked_.treatment.beams.size(); ++beam) {
         const DoseGrid dose = on_report_grid(calculation_.channel_of(result, beam), roles, checked_);
