@@ -25,7 +25,7 @@ void place_in_fractions(std::vector<BeamPass>& passes, const std::vector<std::op
     std::vector<bool> is_taken(starts.size());
     const auto take_first = [&](BeamPass& pass, const auto& suits) {
         for (std::size_t fraction = 0; fraction < starts.size(); ++fraction) {
-            if (is_taken[fraction] || !suits(starts[fraction])) continue;
+            if (is_taken[fraction] || !suits(fraction)) continue;
             is_taken[fraction] = true;
             pass.fraction = fraction;
             return true;
@@ -33,14 +33,22 @@ void place_in_fractions(std::vector<BeamPass>& passes, const std::vector<std::op
         return false;
     };
     std::vector<BeamPass*> strays;
+    std::size_t passes_left = passes.size();
     for (BeamPass& pass : passes) {
         const std::optional<LogTime> time = history.start_of(pass);
-        const auto is_its_session = [&](const std::optional<LogTime>& start) {
-            return time && start && std::chrono::abs(*time - *start) <= longest_session;
+        const auto gap_to = [&](std::size_t fraction) {
+            const std::optional<LogTime>& start = starts[fraction];
+            return time && start ? std::chrono::abs(*time - *start) : LogTime::duration::max();
+        };
+        // Both fractions of one day may be in reach. Where the beam lacks one, the pass is of the nearer.
+        const auto is_its_session = [&](std::size_t fraction) {
+            const bool may_be_lacked = fraction + passes_left < starts.size();
+            return gap_to(fraction) <= longest_session && !(may_be_lacked && gap_to(fraction + 1) < gap_to(fraction));
         };
         if (!take_first(pass, is_its_session)) strays.push_back(&pass);
+        --passes_left;
     }
-    for (BeamPass* pass : strays) take_first(*pass, [](const std::optional<LogTime>& /*start*/) { return true; });
+    for (BeamPass* pass : strays) take_first(*pass, [](std::size_t /*fraction*/) { return true; });
     std::ranges::sort(passes, {}, &BeamPass::fraction);
 }
 
