@@ -44,12 +44,13 @@ class LoggedCase(Case):
     def beams(self):
         return logged_beams(self.plan, 100)
 
-    def log(self, beams, day=1, kind=None, minute=5, **options):
-        time, kind = f"202501{day:02}14{minute:02}09", kind or self.kind
+    def log(self, beams, day=1, kind=None, hour=14, minute=5, **options):
+        time, kind = f"202501{day:02}{hour:02}{minute:02}09", kind or self.kind
         if kind == "trajectory":
             (self.logs / f"EXAMPLE_{time}.bin").write_bytes(trajectory_log(beams, **options))
         elif kind == "trf":
-            (self.logs / f"{time}.trf").write_bytes(trf(beams, time=f"25/01/{day:02} 04:{minute:02}:09", **options))
+            in_utc = f"25/01/{day:02} {hour - 10:02}:{minute:02}:09"
+            (self.logs / f"{time}.trf").write_bytes(trf(beams, time=in_utc, **options))
         elif kind == "record":
             save(treatment_record(self.plan, beams, time[:8], time[8:]), self.logs / f"RT{time}")
         for number, beam in enumerate(beams if kind == "dynalog" else []):
@@ -179,10 +180,21 @@ def test_what_is_made_up_for_a_week_later_is_no_whole_fraction(tmp_path, given_a
     assert "its first log is of 2025-01-01 14:05:09, and its last of 2025-01-08" in told(check)
 
 
-def test_a_beam_is_missed_in_the_fraction_that_lacks_it(tmp_path):
+@pytest.mark.parametrize(("hour", "failed"), [(10, []), (13, ["Time between the logs of fraction 1"])])
+def test_a_beam_may_come_late_but_not_with_the_days_second_fraction(tmp_path, hour, failed):
+    case = LoggedCase(tmp_path)
+    first, second = case.beams()
+    case.log([first], hour=8)
+    case.log([second], hour=hour, minute=55)
+    case.log([first, second], hour=14)
+    assert faults(case.check()) == failed
+
+
+@pytest.mark.parametrize("next_fraction", [{"day": 2}, {"hour": 20, "minute": 0}])
+def test_a_beam_is_missed_in_the_fraction_that_lacks_it(tmp_path, next_fraction):
     case = LoggedCase(tmp_path)
     case.log(case.beams()[:1], 1)
-    case.log(case.beams(), 2)
+    case.log(case.beams(), **next_fraction)
     check = case.check()
     assert faults(check) == ["Monitor units of beam 2 in fraction 1"]
     assert [one["fraction"] for one in check.report["delivery"]["beams"][1]["fractions"]] == [2]

@@ -13,6 +13,9 @@
 namespace bitdose::clinic {
 namespace {
 
+/// Logs that lie closer than this are of one visit to the machine.
+constexpr std::chrono::hours one_visit{1};
+
 AxisFigures pace_figures(const AxisErrors& errors) { return {"", errors.rms(), errors.mean(), errors.largest}; }
 
 class DeliveryJudge {
@@ -97,7 +100,7 @@ private:
         const std::optional<LogTime> before = history_.start_of(one);
         const std::optional<LogTime> after = history_.start_of(next);
         return one.logs.front() == next.logs.front() ||
-               (before && after && std::chrono::abs(*after - *before) < std::chrono::hours(1));
+               (before && after && std::chrono::abs(*after - *before) < one_visit);
     }
 
     void add_pass(const BeamHistory& beam, const BeamPass& pass, const std::string& place) {
@@ -161,8 +164,8 @@ private:
         found_.undelivered.push_back(title_of(treatment_.planned(delivered)));
     }
 
-    /// What is made up for on another day leaves the sum right, though neither day had the whole plan.
-    void add_session(std::int32_t group, std::size_t fraction) {
+    /// Of a fraction's logs. It notes if one of several has none.
+    std::set<LogTime> times_of(std::int32_t group, std::size_t fraction) {
         std::set<std::size_t> logs;
         for (const DeliveredBeam& beam : treatment_.beams) {
             for (const BeamPass& pass : history_.of(beam).passes) {
@@ -176,11 +179,20 @@ private:
             if (time) times.insert(*time);
             has_untimed_fraction_ |= !time && logs.size() > 1;
         }
+        return times;
+    }
+
+    /// What is made up for in another session leaves the sum right, though neither session had the whole plan.
+    void add_session(std::int32_t group, std::size_t fraction) {
+        const std::set<LogTime> times = times_of(group, fraction);
         if (times.empty()) return;
+        const std::set<LogTime> next = times_of(group, fraction + 1);
+        // With two fractions a day, the second session may begin within `longest_session`.
+        const bool ends_with_next = !next.empty() && *next.begin() - *times.rbegin() < one_visit;
         using Hours = std::chrono::duration<double, std::chrono::hours::period>;
         const Hours span = *times.rbegin() - *times.begin();
-        if (span <= longest_session) return;
-        const double most_h = Hours(longest_session).count();
+        const double most_h = Hours(ends_with_next ? one_visit : longest_session).count();
+        if (span.count() <= most_h) return;
         keep({PassCheck::Of::session,
               delivery_check(fmt::format("Time between the logs of fraction {}", fraction + 1), span.count(),
                              {most_h, most_h}, "h", VerdictCheck::Bound::at_most),
