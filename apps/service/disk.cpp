@@ -19,9 +19,10 @@ std::string read_file(const Path& path) {
 }
 
 Path own_folder(const Path& given) {
-    if (is_network_path(given))
-        throw Refusal("/" + text_of(given) + ": the service keeps no files under a network path; name a drive");
-    const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute(given));
+    const Path full = is_network_path(given) ? given : std::filesystem::absolute(given);
+    if (is_network_path(full))
+        throw Refusal("/" + text_of(full) + ": the service keeps no files under a network path; name a drive");
+    const Path folder = std::filesystem::weakly_canonical(full);
     return folder.has_filename() ? folder : folder.parent_path();
 }
 
