@@ -28,7 +28,3 @@ if(BITDOSE_BUILD_CLINIC)
 endif()
 
 install(FILES LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bitdose)
-set(BITDOSE_THIRD_PARTY_LICENCES "" CACHE PATH "A folder with the licences of libraries that are linked in statically")
-if(BITDOSE_THIRD_PARTY_LICENCES)
-  install(DIRECTORY ${BITDOSE_THIRD_PARTY_LICENCES}/ DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/bitdose/third-party)
-endif()

@@ -18,4 +18,5 @@ target_include_directories(bitdose_service SYSTEM PRIVATE ${DCMTK_INCLUDE_DIR} $
 target_link_libraries(bitdose_service PRIVATE bitdose_clinic fmt::fmt nlohmann_json::nlohmann_json SQLite::SQLite3
   Threads::Threads ${MICROHTTPD_LIBRARY} ${SODIUM_LIBRARY} ${DCMTK_dcmnet_LIBRARY} ${DCMTK_dcmdata_LIBRARY}
   ${DCMTK_oflog_LIBRARY} ${DCMTK_ofstd_LIBRARY} $<$<PLATFORM_ID:Windows>:ws2_32>)
+target_compile_definitions(bitdose_service PRIVATE $<$<PLATFORM_ID:Windows>:SODIUM_STATIC>)
 target_compile_options(bitdose_service PRIVATE $<$<CONFIG:Release>:-O0>)

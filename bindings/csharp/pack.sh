@@ -22,6 +22,7 @@ for pair in "${@:2}"; do
     if [[ -d $folder/share/doc/bitdose/third-party ]]; then
         mkdir -p "$work/native/licences"
         cp -rL "$folder/share/doc/bitdose/third-party" "$work/native/licences/$runtime"
+        cp "$folder/share/doc/bitdose/bitdose.cdx.json" "$work/native/licences/$runtime"
     fi
 done
 

@@ -10,8 +10,8 @@ if(NOT WIN32)
     install(CODE "file(RENAME \"${folder}/$<TARGET_FILE_NAME:${library}>\" \"${folder}/$<TARGET_SONAME_FILE_NAME:${library}>\")"
       ${in_wheel})
   endforeach()
+  install(FILES ${DCMTK_DICTIONARY} DESTINATION bitdose RENAME dicom.dic ${in_wheel}) # Windows's DCMTK has it built in
 endif()
-install(FILES ${DCMTK_DICTIONARY} DESTINATION bitdose RENAME dicom.dic ${in_wheel})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/schemas DESTINATION bitdose ${in_wheel})
 
 if(NOT SKBUILD)

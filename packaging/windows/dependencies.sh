@@ -8,27 +8,14 @@ folder=$(realpath -m "$1")
 prefix=$folder/prefix
 jobs=${BITDOSE_JOBS:-$(nproc)}
 
-# Keeps apt's index of sources in the folder, so that the system's settings stay as they are.
-fetch_sources() (
+fetch_sources() {
     local release
     release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    local state=$folder/sources/apt
-    local options=(-q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=-
-        -o "Dir::State::Lists=$state/lists" -o "Dir::Cache=$state")
-    mkdir -p "$state/lists/partial"
-    # shellcheck disable=SC2016 # the fields are apt's
-    apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' 'Origin: Debian' |
-        sort -u >"$state/sources.list"
-    if [[ ! -s $state/sources.list ]]; then
-        echo "apt knows no Debian archive. The Windows build needs Debian, after apt-get update." >&2
-        return 1
-    fi
-    apt-get "${options[@]}" update
-    cd "$folder/sources"
-    apt-get "${options[@]}" source cairo dcmtk fmtlib "libarchive/$release" "libpng1.6/$release" onetbb openjpeg2 xxhash
-    apt-get "${options[@]}" source --tar-only pixman
-    tar -xf pixman_*.orig.tar.gz
-)
+    "$here/../debian_sources.sh" "$folder/sources" cairo dcmtk fmtlib gmp gnutls28 libarchive libmicrohttpd libpng1.6 \
+        "libsodium/$release" nettle onetbb openjpeg2 sqlite3 xxhash
+    "$here/../debian_sources.sh" "$folder/sources" --tar-only pixman
+    tar -xf "$folder"/sources/pixman_*.orig.tar.gz -C "$folder/sources"
+}
 
 # usage: cross_build NAME SOURCE TARGET [CMAKE_OPTION...]
 cross_build() {
@@ -61,20 +48,20 @@ build_xxhash() {
     cross_build xxhash "$folder"/sources/xxhash-*/cmake_unofficial install -DXXHASH_BUILD_XXHSUM=OFF
 }
 
-# DCMTK's own install would build all its libraries. It needs no dictionary, since bitdose holds one. Its arith.h, the
+# DCMTK's own install would build all its libraries. Its dictionary, which dcmnet needs, is built in. Its arith.h, the
 # properties of floating point, is that of Linux on this processor. libofstd.a is a linker script, which brings
 # along the libraries that the others need, as shared libraries would.
 build_dcmtk() {
     local sources=("$folder"/sources/dcmtk-*/) built=$folder/dcmtk
     install -D -t "$built/config/include/dcmtk/config" /usr/include/dcmtk/config/arith.h
     cross_build dcmtk "${sources[0]}" ofstd -DCMAKE_PROJECT_DCMTK_INCLUDE="$here/trim_dcmtk.cmake" \
-        -DDCMTK_MODULES="ofstd;oflog;dcmdata;dcmimgle;dcmimage;dcmjpeg;dcmjpls" -DBUILD_APPS=OFF -DCMAKE_CXX_STANDARD=17 \
+        -DDCMTK_MODULES="ofstd;oflog;dcmdata;dcmimgle;dcmimage;dcmjpeg;dcmjpls;dcmnet" -DBUILD_APPS=OFF -DCMAKE_CXX_STANDARD=17 \
         -DDCMTK_WITH_{DOXYGEN,ICONV,ICU,OPENJPEG,OPENSSL,PNG,SNDFILE,TIFF,XML,ZLIB}=OFF -DDCMTK_NO_TRY_RUN=ON \
-        -DDCMTK_DEFAULT_DICT=none -DDCMTK_USE_DCMDICTPATH=OFF -DCMAKE_INSTALL_DATADIC=share
-    cmake --build "$built" --parallel "$jobs" --target oflog dcmdata dcmjpeg ijg8 ijg12 ijg16 dcmjpls dcmtkcharls
-    cp -rp {"${sources[0]}"/{ofstd,oflog,dcmdata,dcmimgle,dcmjpeg,dcmjpls},"$built/config"}/include/dcmtk "$prefix/include"
+        -DDCMTK_DEFAULT_DICT=builtin -DDCMTK_USE_DCMDICTPATH=OFF -DCMAKE_INSTALL_DATADIC=share
+    cmake --build "$built" --parallel "$jobs" --target oflog dcmdata dcmjpeg ijg8 ijg12 ijg16 dcmjpls dcmtkcharls dcmnet
+    cp -rp {"${sources[0]}"/{ofstd,oflog,dcmdata,dcmimgle,dcmjpeg,dcmjpls,dcmnet},"$built/config"}/include/dcmtk "$prefix/include"
     install -D -t "$prefix/share/dcmtk" "${sources[0]}/dcmdata/data/dicom.dic"
-    cp -p "$built"/lib/lib{dcmdata,dcmjpeg,dcmjpls,oflog}.a "$prefix/lib"
+    cp -p "$built"/lib/lib{dcmdata,dcmjpeg,dcmjpls,dcmnet,oflog}.a "$prefix/lib"
     echo "GROUP($(printf '"%s" ' "$built"/lib/*.a) -liphlpapi -lnetapi32 -lws2_32)" >"$prefix/lib/libofstd.a"
 }
 
@@ -120,6 +107,55 @@ build_cairo() {
         "-lgdi32 -lmsimg32 -lssp)" >"$prefix/lib/libcairo.a"
 }
 
+# Debian's source is not the amalgamation, which is made first.
+build_sqlite() (
+    local sources=("$folder"/sources/sqlite3-*/)
+    mkdir -p "$folder/sqlite" && cd "$folder/sqlite"
+    make --silent -f "${sources[0]}/Makefile.linux-gcc" TOP="${sources[0]}" BCC=gcc sqlite3.c
+    x86_64-w64-mingw32-gcc-posix -c -O1 -w -DSQLITE_OMIT_LOAD_EXTENSION sqlite3.c
+    x86_64-w64-mingw32-ar rcs "$prefix/lib/libsqlite3.a" sqlite3.o
+    cp -p sqlite3.h "$prefix/include"
+)
+
+build_libsodium() {
+    autoreconf --install "$folder"/sources/libsodium-*/
+    cross_configure libsodium --enable-minimal --disable-{asm,ssp}
+    make --silent -C "$folder/libsodium/src" -j "$jobs" install
+}
+
+build_gmp() {
+    autoreconf --force --install "$folder"/sources/gmp-*/
+    cross_configure gmp --disable-assembly CC_FOR_BUILD=gcc
+    make --silent -C "$folder/gmp" -j "$jobs" install
+}
+
+build_nettle() {
+    cross_configure nettle --disable-{assembler,documentation,fat,openssl} CC_FOR_BUILD=gcc
+    make --silent -C "$folder/nettle" -j "$jobs" install-here
+}
+
+# For the page's TLS alone.
+build_gnutls() {
+    AUTOPOINT=true GTKDOCIZE=true autoreconf --install "$folder"/sources/gnutls28-*/
+    cross_configure gnutls28 --with-included-{libtasn1,unistring} --without-{brotli,idn,p11-kit,tpm,tpm2,zlib,zstd} \
+        --disable-{cxx,doc,gcc-warnings,gost,guile,hardware-acceleration,libdane,nls,tests,tools} \
+        --disable-{anon,psk,srp}-authentication
+    make --silent -C "$folder/gnutls28/gl" -j "$jobs"
+    make --silent -C "$folder/gnutls28/lib" -j "$jobs" install
+}
+
+# libmicrohttpd.a is a linker script, as libofstd.a is.
+build_libmicrohttpd() {
+    local tls=("$prefix"/lib/lib{gnutls,hogweed,nettle,gmp}.a) system=(-l{bcrypt,crypt32,ncrypt,secur32,ws2_32})
+    find "$folder"/sources/libmicrohttpd-*/ -exec touch --date=2020-01-01 {} +
+    cross_configure libmicrohttpd --enable-https --disable-{bauth,curl,dauth,doc,examples,httpupgrade,postprocessor} \
+        CPPFLAGS="-I$prefix/include -DGNUTLS_INTERNAL_BUILD" LIBS="-lgnutls -lhogweed -lnettle -lgmp ${system[*]}"
+    make --silent -C "$folder/libmicrohttpd/src/microhttpd" -j "$jobs" libmicrohttpd.la
+    cp -p "$folder"/sources/libmicrohttpd-*/src/include/microhttpd.h "$prefix/include"
+    echo "GROUP($(printf '"%s" ' "$folder/libmicrohttpd/src/microhttpd/.libs/libmicrohttpd.a" "${tls[@]}") ${system[*]})" \
+        >"$prefix/lib/libmicrohttpd.a"
+}
+
 copy_header_libraries() {
     cp -rp /usr/include/{CL,CLI,eigen3,nlohmann} "$prefix/include"
     cp -rp /usr/share/eigen3 "$prefix/share"
@@ -135,24 +171,9 @@ build_opencl_imports() {
     (cd "$prefix/lib" && x86_64-w64-mingw32-dlltool --input-def "$folder/OpenCL.def" --output-delaylib libOpenCL.a)
 }
 
-collect_licences() {
-    local package licences=$prefix/share/licences
-    mkdir -p "$licences"
-    for package in cairo dcmtk fmtlib libarchive libpng1.6 onetbb openjpeg2 xxhash; do
-        cp "$folder/sources/$package"-*/debian/copyright "$licences/$package.txt"
-    done
-    cp "$folder"/sources/pixman-*/COPYING "$licences/pixman.txt"
-    cp "$folder"/sources/cairo-*/COPYING-MPL-1.1 "$licences/MPL-1.1.txt"
-    cp /usr/share/common-licenses/MPL-2.0 "$licences/MPL-2.0.txt"
-    for package in gcc-mingw-w64-base libcli11-dev libeigen3-dev libz-mingw-w64-dev mingw-w64-common \
-        nlohmann-json3-dev opencl-clhpp-headers; do
-        cp "/usr/share/doc/$package/copyright" "$licences/$package.txt"
-    done
-}
-
 mkdir -p "$prefix"/{done,include,lib,share/cmake}
 for step in fetch_sources copy_zlib build_{dcmtk,openjpeg,onetbb,fmt,xxhash,libarchive,libpng,pixman,cairo,opencl_imports} \
-    copy_header_libraries collect_licences; do
+    build_{sqlite,libsodium,gmp,nettle,gnutls,libmicrohttpd} copy_header_libraries; do
     [[ -e $prefix/done/$step ]] || "$step"
     touch "$prefix/done/$step"
 done
