@@ -1,34 +1,42 @@
 #!/usr/bin/env bash
-# usage: windows.sh FOLDER LINUX_PROGRAM
-# Tests under Wine the zip that packaging/windows/build.sh has left in FOLDER, against a bitdose built for Linux.
+# usage: windows.sh FOLDER LINUX_PROGRAM [CHECK...]
+# Tests under Wine the packages that packaging/windows/build.sh has left in FOLDER, against a bitdose built for Linux.
+# Names of its checks, such as service, may follow.
 # shellcheck source=tests/packaging/common.sh
 source "$(dirname "$0")/common.sh"
 folder=$(realpath "$1")
 linux_program=$(realpath "$2")
-prefix=$folder/unzipped
+prefix=$scratch/bitdose
 program=$prefix/bin/bitdose.exe
+release=$("$linux_program" --version | grep -oE '[0-9]+\.[0-9]+\.[0-9]+' | head -n 1)
 
 no_extras="mscoree,mshtml,winemenubuilder.exe=d"
-export WINEPREFIX=$folder/wine WINEDEBUG=-all WINEPATH=$prefix/bin WINEDLLOVERRIDES="$no_extras;opencl=d"
+export WINEPREFIX=$folder/wine WINEDEBUG=-all WINEDLLOVERRIDES="$no_extras;opencl=d"
 export LC_ALL=C.UTF-8 BITDOSE_LAUNCHER=wine
 
 unzip_package() {
     unzip -q "$folder"/bitdose-*.zip -d "$scratch"
-    rm -rf "$prefix"
     mv "$scratch"/bitdose-* "$prefix"
 }
 
-# usage: check_dll NAME HEADER...
-check_dll() {
-    local tables exported declared
-    tables=$(x86_64-w64-mingw32-objdump --private-headers "$prefix/bin/$1")
-    exported=$(sed -n '/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p' <<<"$tables" | sort)
+# usage: expect_exports NAME HEADER...
+expect_exports() {
+    local exported importable declared
+    exported=$(x86_64-w64-mingw32-objdump --private-headers "$prefix/bin/lib$1.dll" |
+        sed -n '/Name Pointer\] Table/,/^$/s/^\t\[.*\] //p' | sort)
+    importable=$(llvm-nm-14 "$prefix/lib/$1.lib" | sed -n 's/.* __imp_//p' | sort)
     declared=$(sed -nE 's/^BITDOSE_API [^(]* (\w+)\(.*/\1/p' "${@:2}" | sort)
-    diff <(echo "${declared:?}") <(echo "$exported") || fail "$1 does not export just what its headers declare"
-    # Windows itself has all but the engine.
-    local present="advapi32|gdi32|iphlpapi|kernel32|msvcrt|netapi32|user32|ws2_32|libbitdose"
-    if grep 'DLL Name' <<<"$tables" | grep -viE "($present)\.dll"; then
-        fail "$1 needs these to load"
+    diff <(echo "${declared:?}") <(echo "$exported") || fail "lib$1.dll does not export just what its headers declare"
+    diff <(echo "$declared") <(echo "$importable") || fail "$1.lib does not hold just what its headers declare"
+}
+
+check_linkage() {
+    expect_exports bitdose "$prefix"/include/bitdose/*.h
+    expect_exports bitdose_clinic "$prefix"/include/bitdose/clinic/*.h
+    local of_windows="advapi32|bcrypt|crypt32|gdi32|iphlpapi|kernel32|msvcrt|ncrypt|netapi32|user32|ws2_32"
+    if x86_64-w64-mingw32-objdump --private-headers "$prefix"/bin/{lib*.dll,*.exe} | grep 'DLL Name' |
+        grep -viE " ($of_windows|libbitdose|libbitdose_clinic)\.dll"; then
+        fail "the files need these to load"
     fi
 }
 
@@ -85,30 +93,93 @@ EOF
     "$linux_program" verify check/dose.record.json --devices cpu
 )
 
-check_hosts() {
-    cmake -S "$checkout/tests/packaging/windows" -B "$folder/hosts" -G Ninja --log-level=WARNING \
-        -DCMAKE_TOOLCHAIN_FILE="$checkout/packaging/windows/mingw.cmake" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
-    cmake --build "$folder/hosts" --parallel "${BITDOSE_JOBS:-$(nproc)}"
-    expect_host_works wine "$folder/hosts/host/job_hash.exe"
-    wine "$folder/hosts/unload.exe" || fail "a host could not unload the engine"
-    wine "$folder/hosts/test_clinic.exe"
+# A path that MinGW's library would mistake for one on the present drive.
+check_network_path() {
+    mkdir -p "$WINEPREFIX/dosdevices/unc/planning"
+    ln -sfn "$scratch" "$WINEPREFIX/dosdevices/unc/planning/scratch"
+    [[ $(wine "$program" run "$checkout/tests/jobs/electron.json" --out '\\planning\scratch\dose.mha' 2>&1) == \
+        *"//planning/scratch/dose.mha: is a network path"* ]] || fail "a network path was not refused by name"
 }
 
-check_nuget_package() {
+# usage: build_project SOURCE BUILD TOOLCHAIN
+build_project() {
+    cmake -S "$1" -B "$2" -G Ninja --log-level=WARNING --toolchain "$3" -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/
+    cmake --build "$2" --parallel "${BITDOSE_JOBS:-$(nproc)}"
+}
+
+# usage: expect_version_resource FILE
+expect_version_resource() {
+    wine "$scratch/hosts/file_version.exe" "$prefix/bin/$1" FileVersion ProductVersion OriginalFilename |
+        diff --strip-trailing-cr - <(printf '%s\n' "$release".0{,} "$release"{,} "$1") || fail "$1 has no version $release"
+}
+
+check_hosts() (
+    export WINEPATH=$prefix/bin
+    build_project "$checkout/tests/packaging/windows" "$scratch/hosts" "$checkout/packaging/windows/mingw.cmake"
+    expect_host_works wine "$scratch/hosts/host/job_hash.exe"
+    wine "$scratch/hosts/unload.exe" || fail "a host could not unload the engine"
+    wine "$scratch/hosts/test_clinic.exe"
+    for file in libbitdose.dll libbitdose_clinic.dll bitdose.exe; do expect_version_resource $file; done
+)
+
+check_microsoft_hosts() (
+    cp -r "$checkout/tests/packaging/windows/microsoft" "$scratch" && cd "$scratch/microsoft"
+    CMAKE_BUILD_TYPE=Release build_project . build "$PWD/clang-cl.cmake"
+    cp "$checkout/tests/jobs/electron.json" job.json
+    for host in build/host_{c,cpp}.exe; do
+        local hash
+        hash=$(WINEPATH=$prefix/bin wine "$host") || fail "$host said: $hash"
+        expect_pinned_hash electron echo "dose hash $hash"
+    done
+    # Microsoft's windows.h also makes a macro of "small".
+    for language in c c++; do
+        x86_64-w64-mingw32-gcc-posix -x $language -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I "$prefix/include" \
+            -include windows.h -Dsmall=char -include bitdose/bitdose.h -include bitdose/clinic.h /dev/null
+    done
+)
+
+# Those left out need Linux's limit on a file's size, a browser, or a package from PyPI.
+check_service() {
+    printf '#!/bin/sh\nexec wine %q "$@"\n' "$program" >"$scratch/launch" && chmod +x "$scratch/launch"
+    BITDOSE=$scratch/launch BITDOSE_STOP_SIGNAL=SIGINT PYTHONPATH=$checkout/examples/qa:$checkout/tests/support:$checkout/tests/service \
+        /usr/bin/python3 -B -m pytest -p no:cacheprovider -q -rs --basetemp "$scratch/service" \
+        -k "not full_disk and not browser and not pynetdicom" "$checkout"/tests/{service,packaging/windows/service_test.py}
+}
+
+# In a virtual environment of conda-forge's Python for Windows. NumPy 2 needs functions that Wine 8 lacks.
+check_wheel() (
+    if ! command -v micromamba >/dev/null; then
+        echo "Skipped: the wheel, since a Python for Windows comes through micromamba." && return
+    fi
+    [[ -e $folder/python/python.exe ]] ||
+        micromamba create --quiet --yes --platform win-64 --prefix "$folder/python" --channel conda-forge python=3.12
+    mkdir "$scratch/wheel" && cd "$scratch/wheel"
+    pip download --quiet --disable-pip-version-check --platform win_amd64 --python-version 3.12 --only-binary :all: \
+        --dest wheels "$folder"/bitdose-*.whl 'numpy<2'
+    wine "$folder/python/python.exe" -m venv venv </dev/null | cat
+    wine venv/Scripts/pip.exe install --quiet --no-compile --no-index --find-links wheels bitdose </dev/null | cat
+    /usr/bin/python3 -B "$checkout/examples/qa/make_case.py" case --bitdose "$linux_program"
+    wine venv/Scripts/python.exe "$checkout/tests/packaging/windows/try_wheel.py" </dev/null | cat
+    "$linux_program" verify by-module/dose.record.json --devices cpu
+    expect_host_works wine venv/Scripts/bitdose.exe run --out dose.mha
+)
+
+check_assemblies() {
     local package library
+    sn -v "$prefix/bin/Bitdose.dll" | grep 'is strongnamed' || fail "Bitdose.dll has no strong name"
     package=$(compgen -G "$folder/*.nupkg") || { echo "Skipped: there is no NuGet package." && return; }
     for library in libbitdose.dll libbitdose_clinic.dll; do
-        unzip -p "$package" "runtimes/win-x64/native/$library" | cmp - "$folder/install/bin/$library"
+        unzip -p "$package" "runtimes/win-x64/native/$library" | cmp - "$prefix/bin/$library"
     done
+    unzip -p "$package" licences/win-x64/bitdose.cdx.json | cmp - "$prefix/share/doc/bitdose/bitdose.cdx.json"
 }
 
+checks=("${@:3}")
+((${#checks[@]})) ||
+    checks=(linkage assemblies cpu_targets opencl files network_path clinic hosts microsoft_hosts service wheel)
 unzip_package
-check_nuget_package
-check_dll libbitdose.dll "$prefix"/include/bitdose/*.h
-check_dll libbitdose_clinic.dll "$prefix"/include/bitdose/clinic/*.h
-check_cpu_targets
-check_opencl
-check_files
-check_clinic
-check_hosts
-echo "The Windows build passed under Wine."
+for check in "${checks[@]}"; do
+    echo "Checking: $check"
+    "check_$check"
+done
+echo "The Windows packages passed under Wine."

@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import re
+import signal
 import sqlite3
 import subprocess
 import threading
@@ -13,6 +14,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 BITDOSE = Path(os.environ.get("BITDOSE", Path(__file__).resolve().parents[2] / "build/bin/bitdose"))
+STOP_SIGNAL = signal.Signals[os.environ.get("BITDOSE_STOP_SIGNAL", "SIGTERM")]  # Wine passes on only SIGINT
 PASSWORD = "a long enough password"
 # Coarse voxels are quick.
 SETTINGS = {"voxel_mm": 16, "uncertainty_percent": 2.5, "gamma_percent": 6, "causes": False, "point_doses": False}
@@ -63,7 +65,7 @@ class Service:
         return self
 
     def stop(self, kills=False):
-        (self.process.kill if kills else self.process.terminate)()
+        self.process.send_signal(signal.SIGKILL if kills else STOP_SIGNAL)
         status = self.process.wait(60)
         self.reader.join()
         return status
