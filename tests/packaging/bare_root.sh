@@ -6,7 +6,7 @@ source "$(dirname "$0")/common.sh"
 packages=$(realpath "$1")
 root=$scratch/root
 service=
-trap '[[ -z $service ]] || kill "$service"; rm -rf "$scratch"' EXIT
+trap '[[ -z $service ]] || kill "$service"; rm -rf --one-file-system "$scratch"' EXIT
 cd "$scratch" || exit
 
 # /proc is mounted for the command alone, and the command keeps the process ID.

@@ -36,7 +36,7 @@ imitate_systemd() {
 check_unconfigured_start() {
     local status=0
     in_root "${start[@]}" 2>said.txt || status=$?
-    [[ $status == "$(unit_setting RestartPreventExitStatus)" && $(<said.txt) == *--machine* ]] ||
+    [[ $status == 2 && $(<said.txt) == *--machine* ]] ||
         fail "without a machine, the service ended with $status and said: $(<said.txt)"
 }
 
