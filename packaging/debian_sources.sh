@@ -5,7 +5,7 @@
 set -euo pipefail
 folder=$(realpath -m "$1")
 state=$folder/apt
-options=(-q -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$state/lists"
+options=(-qq -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$state/lists"
     -o "Dir::Cache=$state")
 
 mkdir -p "$state/lists/partial"

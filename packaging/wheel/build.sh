@@ -14,7 +14,8 @@ trap 'rm -rf "$work"' EXIT
 graft_libraries() {
     "$here/assemble.sh" "$build" "linux_$(uname -m)" "$work/plain"
     wheel pack --dest-dir "$work" "$work/plain"
-    LD_LIBRARY_PATH=$libraries/lib auditwheel repair --zip-compression-level 0 --wheel-dir "$work/repaired" "$work"/*.whl
+    LD_LIBRARY_PATH=$libraries/lib auditwheel repair --plat "manylinux_2_35_$(uname -m)" --zip-compression-level 0 \
+        --wheel-dir "$work/repaired" "$work"/*.whl
     wheel unpack --dest "$work/repaired" "$work"/repaired/*.whl
     mv "$work"/repaired/bitdose-*/ "$work/tree"
 }

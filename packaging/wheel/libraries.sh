@@ -9,9 +9,7 @@ sources=$folder/sources
 jobs=${BITDOSE_JOBS:-$(nproc)}
 
 fetch_sources() {
-    local release
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    "$here/../debian_sources.sh" "$sources" cairo fontconfig "libarchive/$release" libxml2
+    "$here/../debian_sources.sh" "$sources" cairo fontconfig libarchive libxml2
     find "$sources"/*/ -exec touch --no-dereference --date=2020-01-01 {} + # or Debian's patches call for Automake
 }
 

@@ -31,6 +31,7 @@ def test_pip_installs_it(is_from_git, pinned_hash, example_output, tmp_path):
 
     assert output(python, "-c", PINNED_JOB, JOB, cwd=tmp_path).strip() == pinned_hash
     command = tmp_path / "venv/bin/bitdose"
-    assert pinned_hash in output(command, "run", JOB, "--devices", "cpu", "--out", tmp_path / "dose.mha")
+    output(command, "run", JOB, "--devices", "cpu", "--out", tmp_path / "dose.mha")
+    assert pinned_hash in (tmp_path / "dose.record.json").read_text()
     assert "--dicom-port" in output(command, "serve", "--help")
     assert output(python, ROOT / "examples/python/depth_dose.py", cwd=tmp_path) == example_output
