@@ -14,10 +14,6 @@ namespace {
 
 using Jaws = std::array<double, 4>;
 
-bool has_jaws_along(const Collimators& collimators, std::size_t axis) {
-    return axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws;
-}
-
 /// Where the machine's own jaws stand, by their readout.
 Jaws nominal_jaws(const Collimators& collimators, const BeamModel& model, Jaws jaws_mm) {
     for (std::size_t i = 0; i < jaws_mm.size(); ++i) {
@@ -26,7 +22,7 @@ Jaws nominal_jaws(const Collimators& collimators, const BeamModel& model, Jaws j
         if (model.applicator) {
             jaws_mm[i] = side * model.applicator->jaws_mm[i / 2] / 2;
         } else {
-            const bool moves = has_jaws_along(collimators, i / 2);
+            const bool moves = collimators.has_jaws_along(i / 2);
             jaws_mm[i] = moves ? std::clamp(jaws_mm[i], -reach_mm, reach_mm) : side * reach_mm;
         }
     }
@@ -59,7 +55,7 @@ HeadHandle head_for(const Machine& machine, const BeamModel& model, const Delive
     if (model.applicator) return head;
     add_cone_and_blocks(head.get(), machine.collimators, model, delivery);
     const auto transmission_along = [&](std::size_t axis) {
-        return has_jaws_along(machine.collimators, axis) ? model.jaw_transmission : 0;
+        return machine.collimators.has_jaws_along(axis) ? model.jaw_transmission : 0;
     };
     call_engine(bitdose_head_set_jaw_transmission, head.get(), transmission_along(0), transmission_along(1));
     if (delivery.leaf_boundaries_mm.empty()) return head;
@@ -124,7 +120,7 @@ double backscatter_factor(const Machine& machine, const BeamModel& model, const 
     const Jaws nominal_mm = nominal_jaws(machine.collimators, model, jaws_mm);
     double factor = 1;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        if (!has_jaws_along(machine.collimators, axis)) continue;
+        if (!machine.collimators.has_jaws_along(axis)) continue;
         const double opening_mm = nominal_mm[2 * axis + 1] - nominal_mm[2 * axis];
         factor += model.backscatter_per_mm[axis] * (opening_mm - model.calibration.field_mm);
     }
@@ -138,7 +134,7 @@ void add_beamlets(bitdose_job* job, const BeamletSource& beamlets) {
     Collimators& collimators = machine.collimators = beamlets.beam->collimators;
     Jaws edges_mm = offset_jaws(model, pose.jaws_mm);
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        if (has_jaws_along(collimators, axis) || collimators.layers.empty()) continue;
+        if (collimators.has_jaws_along(axis) || collimators.layers.empty()) continue;
         // Leaves stand in for these jaws, and hide as much of the broad emitters as the highest layer does.
         collimators.jaw_distances_mm[axis] =
             std::ranges::min(collimators.layers, {}, &LeafLayer::distance_mm).distance_mm;

@@ -27,22 +27,21 @@ double leaf_reach_mm(const Collimators& collimators) {
 }
 
 /// The pairs beyond the field close, at one side, to make its ends.
-void close_leaves_beyond(const Collimators& collimators, ControlPoint& point, const std::array<double, 4>& field_mm) {
+void close_leaves_beyond(const Collimators& collimators, std::span<const LeafBanks> layers, ControlPoint& point,
+                         const std::array<double, 4>& field_mm) {
     const std::array<double, 4> sides_mm = by_travel(collimators.leaves_travel_along_y, field_mm);
-    std::size_t first = 0;
-    for (const LeafLayer& layer : collimators.layers) {
-        const std::size_t pairs = layer.boundaries_mm.size() - 1;
+    for (const auto& [boundaries_mm, first, pairs] : layers) {
         for (std::size_t pair = 0; pair < pairs; ++pair) {
-            if (layer.boundaries_mm[pair + 1] > sides_mm[2] && layer.boundaries_mm[pair] < sides_mm[3]) continue;
+            if (boundaries_mm[pair + 1] > sides_mm[2] && boundaries_mm[pair] < sides_mm[3]) continue;
             point.leaves_mm[first + pair] = point.leaves_mm[first + pairs + pair] = -leaf_reach_mm(collimators);
         }
-        first += 2 * pairs;
     }
 }
 
-void close_leaves_for_missing_jaws(const Collimators& collimators, ControlPoint& point) {
-    const bool has_jaws_across = collimators.leaves_travel_along_y ? collimators.has_x_jaws : collimators.has_y_jaws;
-    if (!has_jaws_across) close_leaves_beyond(collimators, point, point.jaws_mm);
+void close_leaves_for_missing_jaws(const Collimators& collimators, Delivery& delivery) {
+    if (collimators.has_jaws_along(collimators.leaves_travel_along_y ? 0 : 1)) return;
+    const std::vector<LeafBanks> layers = delivery.layers();
+    for (ControlPoint& point : delivery.points) close_leaves_beyond(collimators, layers, point, point.jaws_mm);
 }
 
 Delivery with_leaves(const Machine& machine, Delivery field, const std::vector<double>& first_mm,
@@ -51,7 +50,7 @@ Delivery with_leaves(const Machine& machine, Delivery field, const std::vector<d
     field.leaves_travel_along_y = machine.collimators.leaves_travel_along_y;
     field.points.front().leaves_mm = first_mm;
     field.points.back().leaves_mm = last_mm;
-    for (ControlPoint& point : field.points) close_leaves_for_missing_jaws(machine.collimators, point);
+    close_leaves_for_missing_jaws(machine.collimators, field);
     return field;
 }
 
@@ -81,7 +80,7 @@ Delivery leaves_within_jaws(const Machine& machine, const std::array<double, 4>&
     Delivery field = field_between(machine, sides_mm, ssd_mm, FieldEdges::leaves_and_jaws);
     for (ControlPoint& point : field.points) {
         point.jaws_mm = jaws_mm;
-        close_leaves_beyond(machine.collimators, point, sides_mm);
+        close_leaves_beyond(machine.collimators, field.layers(), point, sides_mm);
     }
     return field;
 }
@@ -111,8 +110,8 @@ Delivery with_leaves_for_missing_jaws(const Machine& machine, Delivery delivery)
         const std::array<double, 4> banks_mm = by_travel(collimators.leaves_travel_along_y, point.jaws_mm);
         point.leaves_mm = straight_banks(collimators, std::clamp(banks_mm[0], -reach_mm, reach_mm),
                                          std::clamp(banks_mm[1], -reach_mm, reach_mm), 0);
-        close_leaves_for_missing_jaws(collimators, point);
     }
+    close_leaves_for_missing_jaws(collimators, delivery);
     return delivery;
 }
 

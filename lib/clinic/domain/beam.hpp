@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -82,17 +83,36 @@ struct ConeChoice {
     double diameter_mm = 0;  ///< at the isocentre
 };
 
+/// One layer of a delivery's leaves. Among a control point's leaves, its pair i is at `first + i` and `first + pairs +
+/// i`.
+struct LeafBanks {
+    std::span<const double> boundaries_mm;
+    std::size_t first = 0;
+    std::size_t pairs = 0;
+};
+
 struct Delivery {
     double monitor_units = 1;
     std::string patient_position = "HFS";
     std::vector<std::vector<double>> leaf_boundaries_mm;  ///< of each layer; none where the beam sets no leaves
     std::vector<ControlPoint> points;                     ///< two or more
     std::vector<double> cutout_mm;  ///< for electrons: X and Y of each corner of the opening; empty: the applicator's
-    bool leaves_travel_along_y =
-        false;  ///< then their boundaries are along X, and their first bank is on the side of -Y
+    /// If so, their boundaries are along X, and their first bank is on the side of -Y.
+    bool leaves_travel_along_y = false;
     BlockTray tray{};
     std::optional<ConeChoice> cone{};
     std::optional<Wedge> wedge{};
+
+    /// They point into `leaf_boundaries_mm`.
+    [[nodiscard]] std::vector<LeafBanks> layers() const {
+        std::vector<LeafBanks> banks;
+        std::size_t first = 0;
+        for (const std::vector<double>& boundaries_mm : leaf_boundaries_mm) {
+            banks.push_back({.boundaries_mm = boundaries_mm, .first = first, .pairs = boundaries_mm.size() - 1});
+            first += 2 * banks.back().pairs;
+        }
+        return banks;
+    }
 };
 
 }  // namespace bitdose::clinic

@@ -132,15 +132,12 @@ Pair gap_between(const Delivery& delivery, const ControlPoint& from, const Contr
     const auto leaf_mm = [&](std::size_t i) { return std::lerp(from.leaves_mm[i], to.leaves_mm[i], share); };
     if (across_mm < jaw_mm(2) || across_mm > jaw_mm(3)) return {};
     Pair gap_mm{jaw_mm(0), jaw_mm(1)};
-    std::size_t first = 0;
-    for (const std::vector<double>& boundaries_mm : delivery.leaf_boundaries_mm) {
-        const std::size_t pairs = boundaries_mm.size() - 1;
+    for (const auto& [boundaries_mm, first, pairs] : delivery.layers()) {
         const auto above =
             static_cast<std::size_t>(std::ranges::upper_bound(boundaries_mm, across_mm) - boundaries_mm.begin());
         if (above == 0 || above > pairs) return {};
         gap_mm = {std::max(gap_mm[0], leaf_mm(first + above - 1)),
                   std::min(gap_mm[1], leaf_mm(first + pairs + above - 1))};
-        first += 2 * pairs;
     }
     return gap_mm;
 }

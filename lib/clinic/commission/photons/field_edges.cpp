@@ -46,19 +46,18 @@ FieldStops field_stops(const Machine& machine, const BeamModel& model, const Tan
     const FieldSides& jaws_mm = delivery.points.front().jaws_mm;
     FieldStops stops;
     for (std::size_t axis = 0; axis < 2; ++axis) {
-        const bool has_jaws = axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws;
+        const bool has_jaws = collimators.has_jaws_along(axis);
         const double reach_mm = collimators.largest_field_mm[axis] / 2;
         const double low_mm = has_jaws ? std::max(jaws_mm[2 * axis], -reach_mm) : -reach_mm;
         const double high_mm = has_jaws ? std::min(jaws_mm[2 * axis + 1], reach_mm) : reach_mm;
         const double offset_mm = model.jaw_offsets_mm[axis];
         stops[axis].push_back({collimators.jaw_distances_mm[axis], low_mm - offset_mm, high_mm + offset_mm});
     }
-    std::span<const double> banks_mm = delivery.points.front().leaves_mm;
-    for (std::size_t layer = 0; layer < delivery.leaf_boundaries_mm.size(); ++layer) {
-        const std::size_t count = 2 * (delivery.leaf_boundaries_mm[layer].size() - 1);
-        add_leaf_stops(stops, collimators.leaves_travel_along_y ? 1 : 0, collimators.layers[layer],
-                       banks_mm.first(count), model);
-        banks_mm = banks_mm.subspan(count);
+    const std::span<const double> leaves_mm = delivery.points.front().leaves_mm;
+    const std::vector<LeafBanks> layers = delivery.layers();
+    for (std::size_t i = 0; i < layers.size(); ++i) {
+        add_leaf_stops(stops, collimators.leaves_travel_along_y ? 1 : 0, collimators.layers[i],
+                       leaves_mm.subspan(layers[i].first, 2 * layers[i].pairs), model);
     }
     return stops;
 }

@@ -81,6 +81,9 @@ struct Collimators {
     bool leaves_travel_along_y = false;
     std::optional<ConeSet> cones{};
     double block_tray_mm = 0;  ///< from the target, for plans that do not say; or 0
+
+    /// 0 is X, and 1 is Y.
+    [[nodiscard]] bool has_jaws_along(std::size_t axis) const { return axis == 0 ? has_x_jaws : has_y_jaws; }
 };
 
 /// An electron applicator, with its standard insert.

@@ -42,9 +42,7 @@ ControlPoint pose_between(const ControlPoint& from, const ControlPoint& to, doub
 
 std::array<double, 4> open_box(const Delivery& delivery, const ControlPoint& point, std::array<double, 4> jaws_mm) {
     jaws_mm = by_travel(delivery.leaves_travel_along_y, common_part(jaws_mm, box_below_leaves(delivery)));
-    std::size_t first = 0;
-    for (const std::vector<double>& boundaries_mm : delivery.leaf_boundaries_mm) {
-        const std::size_t pairs = boundaries_mm.size() - 1;
+    for (const auto& [boundaries_mm, first, pairs] : delivery.layers()) {
         std::array<FieldBounds, 2> narrow_and_wide;
         for (std::size_t pair = 0; pair < pairs; ++pair) {
             const std::array gap_mm{point.leaves_mm[first + pair], point.leaves_mm[first + pairs + pair],
@@ -54,7 +52,6 @@ std::array<double, 4> open_box(const Delivery& delivery, const ControlPoint& poi
             narrow_and_wide[gap_mm[1] - gap_mm[0] > closed_gap_mm ? 1 : 0].add(seen_mm);
         }
         jaws_mm = narrow_and_wide[narrow_and_wide[1].side_mm(0) > 0 ? 1 : 0].edges_mm;
-        first += 2 * pairs;
     }
     return by_travel(delivery.leaves_travel_along_y, jaws_mm);
 }

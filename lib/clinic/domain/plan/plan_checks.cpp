@@ -24,7 +24,7 @@ constexpr double plan_rounding_mm = 1;
 
 /// Whether the machine lacks jaws along `axis`, and the plan's hide anything that the other collimators leave open.
 bool needs_missing_jaws(const Delivery& delivery, const Collimators& collimators, std::size_t axis) {
-    if (axis == 0 ? collimators.has_x_jaws : collimators.has_y_jaws) return false;
+    if (collimators.has_jaws_along(axis)) return false;
     const double reach_mm = collimators.largest_field_mm[axis] / 2;
     return std::ranges::any_of(delivery.points, [&](const ControlPoint& point) {
         std::array<double, 4> without_mm = point.jaws_mm;
@@ -39,9 +39,7 @@ bool needs_missing_jaws(const Delivery& delivery, const Collimators& collimators
 /// Closed leaves may overlap a little. Banks that were swapped or interleaved overlap by more than they leave open.
 void check_banks_in_order(const Delivery& delivery) {
     constexpr double closed_overlap_mm = 2;
-    std::size_t first = 0;
-    for (const std::vector<double>& boundaries_mm : delivery.leaf_boundaries_mm) {
-        const std::size_t pairs = boundaries_mm.size() - 1;
+    for (const auto& [boundaries_mm, first, pairs] : delivery.layers()) {
         double net_gap_mm = 0;
         for (const ControlPoint& point : delivery.points) {
             for (std::size_t leaf = first; leaf < first + pairs; ++leaf) {
@@ -50,7 +48,6 @@ void check_banks_in_order(const Delivery& delivery) {
             }
         }
         if (net_gap_mm < 0) refuse("the leaves have crossed; those on the negative side come first, then the others");
-        first += 2 * pairs;
     }
 }
 

@@ -22,12 +22,9 @@ void open_pair(double& low_mm, double& high_mm, std::span<const double> amounts_
 }
 
 void open_leaves(ControlPoint& point, const Delivery& delivery, std::span<const double> amounts_mm) {
-    std::size_t first = 0;
-    for (const std::vector<double>& boundaries_mm : delivery.leaf_boundaries_mm) {
-        const std::size_t pairs = boundaries_mm.size() - 1;
+    for (const auto& [boundaries_mm, first, pairs] : delivery.layers()) {
         for (std::size_t i = first; i < first + pairs; ++i)
             open_pair(point.leaves_mm[i], point.leaves_mm[i + pairs], amounts_mm, 0);
-        first += 2 * pairs;
     }
 }
 

@@ -108,7 +108,7 @@ std::vector<SeenCell> cells_seen(const Moment& moment, const DeliveredBeam& beam
 
 /// Of the cell's square, times the share of the monitor units, over moments that have one pose and the same jaws. Of
 /// two layers, the one that leaves less counts.
-double open_area_mm2(const SeenCell& cell, const DeliveredBeam& beam, const std::array<double, 4>& jaws_mm,
+double open_area_mm2(const SeenCell& cell, std::span<const LeafBanks> layers, const std::array<double, 4>& jaws_mm,
                      std::span<const Moment> moments) {
     const double low_mm = std::max(cell.low_mm[0], jaws_mm[0]);
     const double high_mm = std::min(cell.low_mm[0] + cell.side_mm, jaws_mm[1]);
@@ -116,11 +116,8 @@ double open_area_mm2(const SeenCell& cell, const DeliveredBeam& beam, const std:
     const double share = moments.back().point.meterset_share - moments.front().point.meterset_share +
                          (moments.back().field.meterset_share + moments.front().field.meterset_share) / 2;
     double open_mm2 = share * (high_mm - low_mm) * cell.length_within_mm(1, jaws_mm[2], jaws_mm[3]);
-    const auto& layers = beam.delivery.leaf_boundaries_mm;
-    const std::size_t layer_count = has_leaves(beam) ? std::min(layers.size(), cell.first_pair.size()) : 0;
-    for (std::size_t layer = 0, first = 0; layer < layer_count; first += 2 * (layers[layer++].size() - 1)) {
-        const std::vector<double>& boundaries_mm = layers[layer];
-        const std::size_t pairs = boundaries_mm.size() - 1;
+    for (std::size_t layer = 0; layer < std::min(layers.size(), cell.first_pair.size()); ++layer) {
+        const auto& [boundaries_mm, first, pairs] = layers[layer];
         double area_mm2 = 0;
         for (std::size_t i = cell.first_pair[layer]; i < pairs && boundaries_mm[i] < cell.low_mm[1] + cell.side_mm;
              ++i) {
@@ -187,6 +184,7 @@ Column BeamSketch::dose_of(const DeliveredBeam& copy) const {
 
     Column dose(cells_->count());
     auto moment = moments.begin();
+    const std::vector<LeafBanks> layers = has_leaves(copy) ? copy.delivery.layers() : std::vector<LeafBanks>();
     for (const View& view : views_) {
         std::vector<double> fluences(cells_->count());
         while (moment != moments.end() && moment->point.meterset_share <= view.last_share) {
@@ -195,7 +193,7 @@ Column BeamSketch::dose_of(const DeliveredBeam& copy) const {
             const std::array<double, 4> jaws_mm =
                 by_travel(copy.delivery.leaves_travel_along_y, jaws_of(copy, moment->point));
             for (const SeenCell& one : cells_seen(*moment, copy, jaws_mm, *cells_, sides_mm, wedge))
-                fluences[one.cell] += one.fluence * open_area_mm2(one, copy, jaws_mm, {moment, end});
+                fluences[one.cell] += one.fluence * open_area_mm2(one, layers, jaws_mm, {moment, end});
             moment = end;
         }
         for (std::size_t cell = 0; cell < fluences.size(); ++cell) {
