@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "clinic/domain/measurements/scan_curve.hpp"
+#include "clinic/domain/outline.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -15,12 +16,7 @@ double gamma_on_curve(const CurveOutcome& curve, std::size_t point, const CurveC
     const auto y = [&](std::size_t i) { return (curve.computed[i] - curve.measured[point]) / criteria.dose_percent; };
     double least = y(point) * y(point);
     const auto try_line = [&](std::size_t from, std::size_t to) {
-        const double dx = x(to) - x(from);
-        const double dy = y(to) - y(from);
-        const double share = std::clamp(-(x(from) * dx + y(from) * dy) / (dx * dx + dy * dy), 0.0, 1.0);
-        const double nearest_x = x(from) + share * dx;
-        const double nearest_y = y(from) + share * dy;
-        least = std::min(least, nearest_x * nearest_x + nearest_y * nearest_y);
+        least = std::min(least, squared_distance_to_segment(-x(from), -y(from), x(to) - x(from), y(to) - y(from)));
     };
     for (std::size_t i = point; i + 1 < curve.computed.size() && x(i) * x(i) < least; ++i) try_line(i, i + 1);
     for (std::size_t i = point; i > 0 && x(i) * x(i) < least; --i) try_line(i, i - 1);

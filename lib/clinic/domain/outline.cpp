@@ -75,8 +75,7 @@ double inset_of(const BeamOutline& outline, double x, double y) {
         const double dy = y - outline[from + 1];
         const double run = outline[to] - outline[from];
         const double rise = outline[to + 1] - outline[from + 1];
-        const double share = std::clamp((dx * run + dy * rise) / std::max(1e-12, run * run + rise * rise), 0.0, 1.0);
-        least_squared = std::min(least_squared, std::pow(dx - share * run, 2) + std::pow(dy - share * rise, 2));
+        least_squared = std::min(least_squared, squared_distance_to_segment(dx, dy, run, rise));
     }
     return is_inside(outline, x, y) ? std::sqrt(least_squared) : -std::sqrt(least_squared);
 }

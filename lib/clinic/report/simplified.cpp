@@ -1,8 +1,9 @@
 #include "clinic/report/simplified.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <span>
+
+#include "clinic/domain/outline.hpp"
 
 namespace bitdose::clinic::report {
 namespace {
@@ -17,12 +18,9 @@ unsigned sides_beyond(Point point, const Box& box) {
 bool is_near_its_chord(std::span<const Point> run) {
     const Point from = run.front();
     const Point chord{run.back().x - from.x, run.back().y - from.y};
-    const double squared_length = std::max(chord.x * chord.x + chord.y * chord.y, 1e-12);
     return std::ranges::all_of(run, [&](Point point) {
-        const Point arm{point.x - from.x, point.y - from.y};
-        const double share = std::clamp((arm.x * chord.x + arm.y * chord.y) / squared_length, 0.0, 1.0);
-        const Point aside{arm.x - share * chord.x, arm.y - share * chord.y};
-        return aside.x * aside.x + aside.y * aside.y <= unseen_pixels * unseen_pixels;
+        return squared_distance_to_segment(point.x - from.x, point.y - from.y, chord.x, chord.y) <=
+               unseen_pixels * unseen_pixels;
     });
 }
 

@@ -88,7 +88,6 @@ struct TreatmentPlan {
     std::string structure_set_uid;
     std::string label;
     std::string name;
-    std::string manufacturer;
     std::string patient_name;
     std::string patient_id;
     std::string patient_birth_date;

@@ -199,7 +199,6 @@ TreatmentPlan rt_plan_of(const DicomItem& file) {
     plan.patient_id = identity.patient_id;
     plan.patient_birth_date = date_in(file, dicom_tag::PatientBirthDate);
     plan.provenance = read_provenance(file);
-    plan.manufacturer = file.text(dicom_tag::Manufacturer);
     plan.label = file.text(dicom_tag::RTPlanLabel);
     plan.name = file.text(dicom_tag::RTPlanName);
     for (const DicomItem& item : file.items(dicom_tag::ReferencedStructureSetSequence)) {

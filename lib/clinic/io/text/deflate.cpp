@@ -11,6 +11,18 @@
 #include "support/cancellation.hpp"
 
 namespace bitdose::clinic {
+namespace {
+
+/// Gives the stream the start of `bytes` to read, and `block` to fill. Returns how many bytes it was given.
+uInt offer_to_zlib(z_stream& stream, std::string_view bytes, std::string& block) {
+    stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+    stream.avail_in = static_cast<uInt>(std::min<std::uint64_t>(bytes.size(), mebibyte));
+    stream.next_out = reinterpret_cast<Bytef*>(block.data());
+    stream.avail_out = static_cast<uInt>(block.size());
+    return stream.avail_in;
+}
+
+}  // namespace
 
 std::string inflated(std::string_view bytes, Wrapper wrapper, std::uint64_t max_bytes) {
     constexpr int either_header = 32;
@@ -23,11 +35,7 @@ std::string inflated(std::string_view bytes, Wrapper wrapper, std::uint64_t max_
     std::string block(mebibyte / 4, '\0');
     for (int status = Z_OK; status != Z_STREAM_END;) {
         stop_if_cancelled();
-        const auto offered = static_cast<uInt>(std::min<std::uint64_t>(bytes.size(), mebibyte));
-        stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-        stream.avail_in = offered;
-        stream.next_out = reinterpret_cast<Bytef*>(block.data());
-        stream.avail_out = static_cast<uInt>(block.size());
+        const uInt offered = offer_to_zlib(stream, bytes, block);
         status = inflate(&stream, Z_NO_FLUSH);
         if (status != Z_OK && status != Z_STREAM_END) refuse("the compressed data is cut short or damaged");
         bytes.remove_prefix(offered - stream.avail_in);
@@ -53,11 +61,7 @@ std::string gzipped(std::string_view bytes) {
     std::string block(mebibyte / 4, '\0');
     for (int status = Z_OK; status != Z_STREAM_END;) {
         stop_if_cancelled();
-        const auto offered = static_cast<uInt>(std::min<std::uint64_t>(bytes.size(), mebibyte));
-        stream.next_in = reinterpret_cast<const Bytef*>(bytes.data());
-        stream.avail_in = offered;
-        stream.next_out = reinterpret_cast<Bytef*>(block.data());
-        stream.avail_out = static_cast<uInt>(block.size());
+        const uInt offered = offer_to_zlib(stream, bytes, block);
         status = deflate(&stream, offered == bytes.size() ? Z_FINISH : Z_NO_FLUSH);
         bytes.remove_prefix(offered - stream.avail_in);
         packed.append(block, 0, block.size() - stream.avail_out);
