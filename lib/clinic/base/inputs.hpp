@@ -1,6 +1,7 @@
 // The files that a case was read from, each with the hash of the bytes that were read.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -14,10 +15,13 @@ struct Input {
     std::string hash;
 };
 
+/// Which model a generic machine's name means. The first are those of physics versions 2 to 4.
+enum class GenericModels : std::uint8_t { present, first };
+
 struct Inputs {
     Path folder;
     std::vector<Input> files;
-    bool has_first_generics = false;  ///< a generic machine's name means the model of physics versions 2 to 4
+    GenericModels generics = GenericModels::present;
 
     /// Reads a file of text, and adds it.
     std::string read_text(const std::string& key, const Path& path, std::uint64_t max_bytes);

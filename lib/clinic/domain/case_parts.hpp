@@ -26,8 +26,8 @@ struct GivenPatient {
 struct GivenPlan {
     TreatmentPlan plan;  ///< a beam with leaves but no boundaries has those of the machine
     std::vector<SystemDose> doses;
-    std::vector<std::string>
-        unusable_doses;                 ///< each file that is, or may be, a dose and cannot serve, with the reason
+    /// Each file that is, or may be, a dose and cannot serve, with the reason.
+    std::vector<std::string> unusable_doses;
     std::vector<std::string> warnings;  ///< about the doses
     std::vector<Input> files;
     DoseLineage lineage;
@@ -40,7 +40,6 @@ struct CaseParts {
     std::optional<GivenPatient> patient;
     std::optional<GivenPlan> plan;
     std::optional<Machine> machine;
-    bool has_first_generics = false;  ///< as in Inputs
 };
 
 /// Gives the case its CT, and any structures, which are not yet applied. The case has its curve.

@@ -119,8 +119,7 @@ void add_beams_by_points(Findings& findings, const CheckedCase& checked, const b
         points.add_beam(beam, checked.calculation.channel_of(result, beam), nullptr);
     });
     if (checked.settings.compares_nothing() || checked.planned != nullptr || findings.delivery) return;
-    const std::string& why = checked.calculation.subject().why_no_planned_dose;
-    if (points.add_checks() && (why.empty() || why == no_rt_dose)) {
+    if (points.add_checks() && !checked.calculation.subject().has_unusable_dose) {
         findings.remarks.warn("there is no planned dose in space, so the plan is judged by its point doses alone");
         findings.not_checked.emplace_back("gamma, structures, regions and the fit: there is no planned dose in space");
     } else {

@@ -54,10 +54,9 @@ void check_no_new_inputs(const Inputs& read, const std::vector<Node>& recorded) 
 /// An input that differs is the likelier cause of a refusal, and is named in its place.
 Case read_recorded_job(const Node& job, const Path& job_path, const std::vector<Node>& inputs,
                        std::uint64_t physics_version) {
-    CaseParts parts;
-    parts.has_first_generics = physics_version <= 4;
+    const GenericModels generics = physics_version <= 4 ? GenericModels::first : GenericModels::present;
     try {
-        return within("job", [&] { return read_job(job, job_path, parts); });
+        return within("job", [&] { return read_job(job, job_path, {}, generics); });
     } catch (const Failure&) {
         check_inputs_unchanged({job_path.parent_path(), {}}, inputs);
         throw;

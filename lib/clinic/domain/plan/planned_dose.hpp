@@ -13,9 +13,6 @@
 
 namespace bitdose::clinic {
 
-/// Why a case has no planned dose, where none was lost or unusable. Then the plan's point doses may serve.
-inline constexpr const char* no_rt_dose = "the case holds no RTDOSE of this plan from a planning system";
-
 /// One of the planning system's doses.
 struct SystemDose {
     std::string name;

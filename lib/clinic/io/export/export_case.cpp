@@ -44,7 +44,9 @@ void give_planned_dose(Case& subject, Treatment& treatment, const GivenPlan& giv
         return;
     }
     constexpr std::size_t most_reasons = 5;
-    if (reasons.empty() && given.doses.empty()) reasons.emplace_back(no_rt_dose);
+    subject.has_unusable_dose = !reasons.empty();
+    if (reasons.empty() && given.doses.empty())
+        reasons.emplace_back("the case holds no RTDOSE of this plan from a planning system");
     reasons.resize(std::min(reasons.size(), most_reasons));
     subject.why_no_planned_dose = fmt::format("{}", fmt::join(reasons, "; "));
 }

@@ -12,7 +12,7 @@
 
 namespace bitdose::clinic {
 
-Case read_job_patient(const Node& document, const Path& path, const CaseParts& parts) {
+Case read_job_patient(const Node& document, const Path& path, const CaseParts& parts, GenericModels generics) {
     if (document.has(objects_key) && !parts.patient && !parts.plan)
         refuse("was made of a program's objects, which no file holds, so only that program can compute it again");
     if (const auto version = document.find("version")) check_version(*version, job_format_version);
@@ -25,7 +25,7 @@ Case read_job_patient(const Node& document, const Path& path, const CaseParts& p
     subject.origin.job_path = absolute_path(path);
     subject.origin.job_text = document.json().dump(-1, ' ', false, Json::error_handler_t::replace);
     subject.origin.inputs.folder = subject.origin.job_path.parent_path();
-    subject.origin.inputs.has_first_generics = parts.has_first_generics;
+    subject.origin.inputs.generics = generics;
     subject.settings = with_settings_of(document);
     if (const auto source = document.find("source"); source && source->has("plan")) {
         document.forbid({"sources"}, "source");
@@ -36,8 +36,8 @@ Case read_job_patient(const Node& document, const Path& path, const CaseParts& p
     return subject;
 }
 
-Case read_job(const Node& document, const Path& path, const CaseParts& parts) {
-    Case subject = read_job_patient(document, path, parts);
+Case read_job(const Node& document, const Path& path, const CaseParts& parts, GenericModels generics) {
+    Case subject = read_job_patient(document, path, parts, generics);
     if (!subject.treatment) read_source_keys(subject, document);
     if (const auto channels = document.find("channels"); channels && channels->json() != false)
         subject.channels = with_channels_of(*channels);

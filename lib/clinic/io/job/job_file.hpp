@@ -11,10 +11,12 @@ inline constexpr std::uint64_t max_job_bytes = 64 * mebibyte;
 
 /// `path` is where the document came from; the files that it names are found from there. With `parts`, it is
 /// with_keys_for them.
-Case read_job(const Node& document, const Path& path, const CaseParts& parts = {});
+Case read_job(const Node& document, const Path& path, const CaseParts& parts = {},
+              GenericModels generics = GenericModels::present);
 
 /// The same without its sources, but for a plan, which names the bolus.
-Case read_job_patient(const Node& document, const Path& path, const CaseParts& parts = {});
+Case read_job_patient(const Node& document, const Path& path, const CaseParts& parts = {},
+                      GenericModels generics = GenericModels::present);
 
 /// From which read_job gives the same dose.
 Json job_of(const Case& subject);

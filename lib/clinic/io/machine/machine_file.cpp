@@ -91,7 +91,8 @@ Machine open_machine(std::string_view name_or_path) {
 Machine open_machine(std::string_view name_or_path, Inputs& inputs) {
     return within(name_or_path, [&] {
         if (is_generic_machine_name(name_or_path))
-            return generic_machine(inputs.has_first_generics ? first_generics_folder : "", lower_case(name_or_path));
+            return generic_machine(inputs.generics == GenericModels::first ? first_generics_folder : "",
+                                   lower_case(name_or_path));
         const Path path = inputs.folder / path_of(name_or_path);
         if (std::error_code ignored; !path.has_extension() && !std::filesystem::is_regular_file(path, ignored)) {
             refuse("is neither a file nor a generic machine; {}", suggestion(name_or_path, generic_machine_names()));

@@ -91,8 +91,7 @@ void judge_correlated_doses(Findings& findings, const CheckedCase& checked, cons
         const DoseChange change(checked.calculation.channel_of(delivered, beam), own, tissue);
         return change.mean_percent(0.5);
     });
-    const std::string& why = checked.calculation.subject().why_no_planned_dose;
-    if (!why.empty() && why != no_rt_dose) findings.remarks.object(why);
+    if (checked.calculation.subject().has_unusable_dose) findings.remarks.object(checked.why_no_planned_dose());
     findings.not_checked.emplace_back("the planning system's dose: the delivery is held against bitdose's own");
     DeliveryFindings delivery = *findings.delivery;
     for (std::size_t beam = 0; beam < percents.size(); ++beam) {
