@@ -49,6 +49,7 @@ Calculation::Calculation(Case given, CaseVoxels voxels)
     call_engine(bitdose_job_set_physics, job, &subject_.settings.physics);
     const std::optional<Treatment>& treatment = subject_.treatment;
     const auto beams = treatment ? beams_to_deliver(*treatment, subject_.channels) : std::vector<DeliveredBeam>();
+    // The engine checks the beams here, so this comes before the voxels even where those then call for several jobs.
     if (treatment) add_beams(job, *treatment, beams);
     for (const Source& source : subject_.sources) add_source(job, source, subject_.remarks);
     if (!voxels_.transported) voxels_ = build_voxels(subject_);

@@ -15,6 +15,14 @@ OwnedResult run_to_end(bitdose_engine* engine, const bitdose_job* job, const bit
     return {result, bitdose_result_free};
 }
 
+HistoryRange histories_run_for(std::span<const JobTerm> terms, std::uint64_t channel_count, std::uint64_t histories) {
+    const std::uint64_t floor =
+        channel_count == 0 ? 0 : std::max(least_histories_of_channel * channel_count, least_histories_with_channels);
+    const std::uint64_t least = std::max(histories, floor);
+    // In a sum, each run's share is raised by itself: to the engine's floor, or to one history.
+    return {.least = least, .most = least + (terms.size() == 1 ? 0 : (floor + 1) * terms.size())};
+}
+
 OwnedResult run_to_end(bitdose_engine* engine, std::span<const JobTerm> terms, const bitdose_run_options& options) {
     if (terms.size() == 1) return run_to_end(engine, terms.front().job.get(), options);
     if (options.part_count != 1 || options.checkpoint != nullptr || options.resume_bytes != nullptr)

@@ -73,11 +73,8 @@ void check_result_of(const Calculation& calculation, const bitdose_summary& summ
     if (calculation.job_hash() != summary.job_hash) refuse_field("result", "is of another job");
     const Settings& run = calculation.subject().settings;
     const bool ran_all = summary.complete != 0 && run.uncertainty_percent == 0;
-    // The engine gives each channel 8 histories at least, and all of them 32; in a sum, for each of its runs.
-    const std::uint64_t least = summary.channel_count == 0 ? 0 : std::max<std::uint64_t>(8 * summary.channel_count, 32);
-    const std::uint64_t most = std::max(run.most_histories(), least);
-    const std::uint64_t spare = calculation.jobs().size() == 1 ? 0 : (least + 1) * calculation.jobs().size();
-    if (summary.seed != run.seed || summary.histories > most + spare || (ran_all && summary.histories < most)) {
+    const auto [least, most] = histories_run_for(calculation.jobs(), summary.channel_count, run.most_histories());
+    if (summary.seed != run.seed || summary.histories > most || (ran_all && summary.histories < least)) {
         refuse_field("result", "was not run with this job's seed and histories");
     }
 }

@@ -31,8 +31,9 @@ std::vector<Column> BeamCopies::doses_of(std::span<const DeliveredBeam> copies, 
 
     auto options = initial(bitdose_run_options_init);
     options.seed = seed_ + (run << 32U);  // far from any that a user would choose
-    options.histories = 32;
-    for (const std::size_t original : originals) options.histories += 8 + histories_[original] / 2;
+    options.histories = least_histories_with_channels;
+    for (const std::size_t original : originals)
+        options.histories += least_histories_of_channel + histories_[original] / 2;
     const OwnedResult result = run_to_end(engine_, jobs, options);
 
     std::vector<Column> columns;
