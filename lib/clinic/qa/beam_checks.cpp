@@ -91,7 +91,8 @@ void add_beams_with_diagnosis(Findings& findings, const CheckedCase& checked, co
         }
     }
     // Beams' doses that only lie beside the judged dose need not add up to it, so they cannot stand for its weights.
-    if (!checked.planned->terms.front().dose.is_by_beam()) own_excesses_percent.clear();
+    if (!checked.planned->terms.front().dose.is_by_beam() || own_excesses_percent.size() < own_checks.size())
+        own_excesses_percent.clear();
     points.add_checks();
 
     constexpr std::size_t least_cells_for_each = 5;

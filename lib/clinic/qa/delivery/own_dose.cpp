@@ -10,6 +10,7 @@
 #include "clinic/domain/dose/noise.hpp"
 #include "clinic/qa/comparison.hpp"
 #include "clinic/qa/delivery/delivery_findings.hpp"
+#include "clinic/qa/weights.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -106,13 +107,12 @@ void judge_correlated_doses(Findings& findings, const CheckedCase& checked, cons
     findings.delivery = std::make_shared<const DeliveryFindings>(std::move(delivery));
 
     const double rms_percent = 100 * whole.rms_gy(limits.gamma.threshold_percent / 100) / most_gy;
-    const double scale = 100 / std::max(100 + high.value, 1.0);
     findings.diagnosis = {
         .sentences = {fmt::format(
             "In the high dose, {:.2f} ± {:.2f}% {} was delivered than planned. The two doses differ by "
             "{:.2f}% of the maximum, as a root mean square.",
             std::abs(high.value), std::max(high.sigma, 0.01), high.value < 0 ? "less" : "more", rms_percent)},
-        .scale = {scale, scale * scale * high.sigma / 100},
+        .scale = weight_for_excess(high),
         .causes = {},
         .difference_percent = rms_percent,
         .unexplained_percent = rms_percent};

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 namespace bitdose::clinic {
 
 BeamSum::BeamSum(const FitCells& cells, std::vector<double> planned_gy, std::vector<Column> beams, Column blur)
-    : cells_(cells), planned_gy_(std::move(planned_gy)), beams_(std::move(beams)), blur_(std::move(blur)) {
+    : cells_(cells),
+      planned_gy_(std::move(planned_gy)),
+      beams_(std::move(beams)),
+      blur_(std::move(blur)),
+      noise_gy2_(total().mean_variance_gy2()) {
     for (std::size_t beam = 0; beam < beams_.size(); ++beam) {
         if (std::ranges::max(beams_[beam].gy) > 0) groups_.push_back({beam});
     }
@@ -29,18 +32,24 @@ void BeamSum::merge(std::span<const std::size_t> groups) {
     std::erase(groups_, BeamIndices());
 }
 
+void BeamSum::replace(std::size_t beam, Column dose) {
+    beams_[beam] = std::move(dose);
+    noise_gy2_ = total().mean_variance_gy2();
+}
+
+Column BeamSum::dose_of(const BeamIndices& beams, const std::map<std::size_t, Column>& others) const {
+    Column sum(cells_.count());
+    for (const std::size_t beam : beams) sum.add(others.contains(beam) ? others.at(beam) : beams_[beam]);
+    return sum;
+}
+
 Column BeamSum::total() const {
     Column sum(cells_.count());
     for (const Column& beam : beams_) sum.add(beam);
     return sum;
 }
 
-double BeamSum::noise_gy2() const {
-    const std::vector<double> variances_gy2 = total().variances_gy2;
-    return std::accumulate(variances_gy2.begin(), variances_gy2.end(), 0.0) / static_cast<double>(cells_.count());
-}
-
-double BeamSum::left_sigma_gy2() const { return 2 * noise_gy2() / std::sqrt(3 * static_cast<double>(cells_.count())); }
+double BeamSum::left_sigma_gy2() const { return 2 * noise_gy2_ / std::sqrt(3 * static_cast<double>(cells_.count())); }
 
 double BeamSum::difference_gy2() const {
     std::vector<double> difference_gy = total().gy;
@@ -50,10 +59,8 @@ double BeamSum::difference_gy2() const {
 
 std::vector<Column> BeamSum::group_doses(const std::map<std::size_t, Column>& others) const {
     std::vector<Column> doses;
-    for (const BeamIndices& group : groups_) {
-        Column& dose = doses.emplace_back(cells_.count());
-        for (const std::size_t beam : group) dose.add(others.contains(beam) ? others.at(beam) : beams_[beam]);
-    }
+    doses.reserve(groups_.size());
+    for (const BeamIndices& group : groups_) doses.push_back(dose_of(group, others));
     return doses;
 }
 

@@ -24,12 +24,14 @@ public:
 
     [[nodiscard]] const FitCells& cells() const { return cells_; }
     [[nodiscard]] const Column& beam(std::size_t index) const { return beams_[index]; }
+    /// Of some beams together, with the doses of `others` in the place of those beams' own.
+    [[nodiscard]] Column dose_of(const BeamIndices& beams, const std::map<std::size_t, Column>& others = {}) const;
     [[nodiscard]] Column total() const;
     /// The beams that cannot be told apart share a group. One that misses the cells is in none.
     [[nodiscard]] const std::vector<BeamIndices>& groups() const { return groups_; }
     /// Neighbouring cells share about a tenth of their noise. This bounds what that adds to a smooth square, with as
     /// much again from the planned dose.
-    [[nodiscard]] double noise_floor_gy2() const { return noise_gy2() / 4; }
+    [[nodiscard]] double noise_floor_gy2() const { return noise_gy2_ / 4; }
     /// The standard uncertainty of a smooth square, from the noise of both doses.
     [[nodiscard]] double left_sigma_gy2() const;
     /// The smooth square of the plain difference.
@@ -43,14 +45,12 @@ public:
     /// The mean over these beams.
     [[nodiscard]] double weight_of(const BeamIndices& beams, const SumFit& fit) const;
 
-    void replace(std::size_t beam, Column dose) { beams_[beam] = std::move(dose); }
+    void replace(std::size_t beam, Column dose);
 
     /// Makes one group of those with these indices, which rise.
     void merge(std::span<const std::size_t> groups);
 
 private:
-    /// The mean variance of the computed dose in a cell.
-    [[nodiscard]] double noise_gy2() const;
     [[nodiscard]] std::vector<Column> group_doses(const std::map<std::size_t, Column>& others) const;
     [[nodiscard]] std::optional<SumFit> fit_of(std::span<const Column> doses, std::span<const Column> further) const;
 
@@ -59,6 +59,7 @@ private:
     std::vector<Column> beams_;
     Column blur_;
     std::vector<BeamIndices> groups_;
+    double noise_gy2_;  ///< the mean variance of the computed dose in a cell
 };
 
 }  // namespace bitdose::clinic

@@ -5,33 +5,29 @@
 #include <cmath>
 #include <numeric>
 
+#include "clinic/base/text.hpp"
 #include "clinic/qa/comparison.hpp"
 #include "clinic/qa/diagnosis/cause_words.hpp"
 #include "clinic/qa/diagnosis/tissue_terms.hpp"
+#include "clinic/qa/weights.hpp"
 
 namespace bitdose::clinic {
 namespace {
 
 constexpr double least_named_percent = 1;  ///< of a weight
 constexpr double least_named_sigmas = 3;
-constexpr double least_weight = 0.1;         ///< below it, the system's dose lacks the beam
 constexpr double most_reported_sigma = 0.1;  ///< of a weight
 /// Causes that leave more than this share of the squared difference, beyond noise, are only said to be possible.
 constexpr double firm_left_share = 0.3;
-
-/// bitdose's dose over the system's, less 1, from the system's over bitdose's.
-Estimate excess_percent_of(const Estimate& weight) {
-    const double held = std::max(weight.value, least_weight);
-    return {100 * (1 / held - 1), 100 * weight.sigma / (held * held)};
-}
 
 bool differs(const Estimate& weight, double from) {
     return std::abs(weight.value - from) > std::max(least_named_sigmas * weight.sigma, least_named_percent / 100);
 }
 
-std::string weight_sentence(const std::string& beams, const Estimate& weight) {
+std::string weight_sentence(const BeamIndices& group, const Treatment& treatment, const Estimate& weight) {
+    const std::string beams = beams_in_words(group, treatment);
     if (weight.value < least_weight) return fmt::format("The planning system's dose lacks {}.", beams);
-    const bool is_one = beams.starts_with("beam ");
+    const bool is_one = numbers_of(group, treatment).size() == 1;
     const Estimate percent = excess_percent_of(weight);
     return fmt::format("{} {} {}% {}: the planning system's dose holds {:.3f} times what bitdose computes for {}.",
                        capitalised(beams), is_one ? "is" : "are",
@@ -64,13 +60,12 @@ public:
         check.unit = worded.cause.unit;
         // An energy or a wedge has no size, and no other than the plan's is tolerable.
         if (change.amount_count() == 0)
-            check = {check.kind,
-                     worded.label + ": the share of the difference that another explains",
-                     100 * share,
-                     0,
-                     100 * (1 - firm_left_share),
-                     0,
-                     VerdictCheck::Bound::at_most};
+            check = {.kind = check.kind,
+                     .name = worded.label + ": the share of the difference that another explains",
+                     .value = 100 * share,
+                     .tolerance = 0,
+                     .action_limit = 100 * (1 - firm_left_share),
+                     .bound = VerdictCheck::Bound::at_most};
         if (found.suspect.beams.size() == 1) check.beam = found.suspect.beams.front();
         findings_.checks.push_back(check);
     }
@@ -90,12 +85,12 @@ public:
             // The weight of a changed beam takes up what the change's size is off by.
             const bool is_slight = changed_by[i] != 1 && std::abs(weights[i].value - 1) < 3 * least_named_percent / 100;
             if (!are_alike && !is_slight && differs(weights[i], 1))
-                diagnosis.sentences.push_back(weight_sentence(beams_in_words(groups[i], treatment_), weights[i]));
+                diagnosis.sentences.push_back(weight_sentence(groups[i], treatment_, weights[i]));
         }
         BeamIndices all(treatment_.beams.size());
         std::iota(all.begin(), all.end(), 0);
         if (are_alike && differs(diagnosis.scale, 1))
-            diagnosis.sentences.push_back(weight_sentence(beams_in_words(all, treatment_), diagnosis.scale));
+            diagnosis.sentences.push_back(weight_sentence(all, treatment_, diagnosis.scale));
 
         std::vector<std::size_t> unsure;
         for (std::size_t i = 0; i < groups.size(); ++i) {
@@ -115,11 +110,9 @@ public:
     /// Where the system gives each beam's dose, no fit need infer its weight; that of two like beams would be far off.
     void add_stated_weights(std::span<const Estimate> excesses_percent) {
         for (std::size_t beam = 0; beam < excesses_percent.size(); ++beam) {
-            const double ratio = std::max(1 + excesses_percent[beam].value / 100, least_weight);
-            const Estimate weight{1 / ratio, excesses_percent[beam].sigma / (100 * ratio * ratio)};
+            const Estimate weight = weight_for_excess(excesses_percent[beam]);
             report_weight({beam}, weight);
-            if (differs(weight, 1))
-                diagnosis.sentences.push_back(weight_sentence(beams_in_words({beam}, treatment_), weight));
+            if (differs(weight, 1)) diagnosis.sentences.push_back(weight_sentence({beam}, treatment_, weight));
         }
     }
 
@@ -165,8 +158,7 @@ private:
     [[nodiscard]] Limits limits_of(const BeamSum& sum, const BeamIndices& group, const Estimate& weight) const {
         const Limits& of_beam = limits_.beam_dose;
         if (numbers_of(group, treatment_).size() == 1) return of_beam;
-        Column all(sum.cells().count());
-        for (const std::size_t beam : group) all.add(sum.beam(beam));
+        const Column all = sum.dose_of(group);
         double share = 0;
         for (const std::size_t beam : group) share = std::max(share, sum.beam(beam).multiple_of(all));
         const double percent = std::max(limits_.mean_dose.tolerance, share * of_beam.tolerance) + 200 * weight.sigma;
@@ -230,18 +222,12 @@ void add_diagnosis(Findings& findings, BeamSum sum, const Treatment& treatment, 
         diagnoser.add_cause(cause, std::min(1.0, cause.explained_gy2 / weights->left_gy2),
                             left_gy2 <= firm_left_share * weights->left_gy2 + sum.noise_floor_gy2());
     std::vector<double> changed_by;
-    for (const BeamIndices& group : sum.groups()) {
-        std::array doses{Column(sum.cells().count()), Column(sum.cells().count())};
-        for (const std::size_t beam : group) {
-            doses[0].add(sum.beam(beam));
-            doses[1].add(plain.beam(beam));
-        }
-        changed_by.push_back(doses[0].multiple_of(doses[1]));
-    }
-    if (own_excesses_percent.size() == treatment.beams.size()) {
-        diagnoser.add_stated_weights(own_excesses_percent);
-    } else {
+    for (const BeamIndices& group : sum.groups())
+        changed_by.push_back(sum.dose_of(group).multiple_of(plain.dose_of(group)));
+    if (own_excesses_percent.empty()) {
         diagnoser.add_weights(sum, last, changed_by, tissue.columns);
+    } else {
+        diagnoser.add_stated_weights(own_excesses_percent);
     }
     diagnosis.sentences.insert(diagnosis.sentences.end(), tissue.sentences.begin(), tissue.sentences.end());
     diagnosis.difference_percent = 100 * std::sqrt(plain.difference_gy2()) / most_gy;

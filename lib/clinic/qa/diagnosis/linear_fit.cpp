@@ -58,6 +58,8 @@ double Column::multiple_of(const Column& other) const {
     return square_gy2 > 0 ? product_of(gy, other.gy) / square_gy2 : 0;
 }
 
+double Column::mean_variance_gy2() const { return variance_in(*this) / static_cast<double>(variances_gy2.size()); }
+
 /// Noise adds its variance to a column's square, which would draw the factor towards 0, so that is taken off the
 /// normal equations. The uncertainties are the sandwich estimate by blocks of K.-Y. Liang and S. Zeger (Biometrika 73,
 /// 13), which holds where residuals are alike within a block, as those of a wrong model are.

@@ -21,6 +21,7 @@ struct Column {
     void add(const Column& other, double factor = 1);
     /// The factor by which `other` fits it best; 0 for a column of zeros.
     [[nodiscard]] double multiple_of(const Column& other) const;
+    [[nodiscard]] double mean_variance_gy2() const;
 };
 
 struct LinearFit {
