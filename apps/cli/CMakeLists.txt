@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 
 add_library(bitdose_commands STATIC arguments.cpp commission_command.cpp compare_command.cpp computation.cpp
   convert_command.cpp device_commands.cpp dose_commands.cpp interrupts.cpp machine_command.cpp
-  messages.cpp plot_command.cpp program_end.cpp qa_command.cpp)
+  messages.cpp plot_command.cpp program_end.cpp qa_command.cpp qa_verdict.cpp)
 target_link_libraries(bitdose_commands PUBLIC bitdose_clinic fmt::fmt PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
   Threads::Threads)
 target_compile_options(bitdose_commands PRIVATE $<$<CONFIG:Release>:-O0>)

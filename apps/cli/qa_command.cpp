@@ -9,7 +9,7 @@
 
 #include "computation.hpp"
 #include "flags.hpp"
-#include "rounding.hpp"
+#include "qa_verdict.hpp"
 
 namespace bitdose::cli {
 namespace {
@@ -79,67 +79,6 @@ void run_case(bitdose_qa* qa, bitdose_engine* engine, const DeviceChoice& choice
     run_until_interrupted([&] { call(bitdose_qa_run, qa, engine, &options); }, [&] { bitdose_qa_cancel(qa); });
 }
 
-const char* level_in_words(std::int32_t level) {
-    return level == BITDOSE_LEVEL_ACTION             ? "action"
-           : level == BITDOSE_LEVEL_OUT_OF_TOLERANCE ? "out of tolerance"
-                                                     : "within tolerance";
-}
-
-const char* verdict_in_words(std::int32_t verdict) {
-    return verdict == BITDOSE_QA_PASS ? "pass" : verdict == BITDOSE_QA_FAIL ? "FAIL" : "not compared";
-}
-
-std::string figures_of(const bitdose_qa_check& check) {
-    const std::string_view kind = check.kind;
-    const std::string_view unit = check.unit;
-    if (kind.ends_with("gamma"))
-        return fmt::format("{} of points, and {:g}% must pass", printed_pass_rate(check.value, check.tolerance, 1),
-                           check.tolerance);
-    if (check.bound == 0 && unit == "%")
-        return fmt::format("{}, and the limit is {:g}%", printed_difference(check.value, check.tolerance),
-                           check.tolerance);
-    const std::string suffix = (unit == "%" || unit == "°" ? "" : " ") + std::string(unit);
-    const double value = kind == "delivery" ? std::round(1000 * check.value) / 1000 + 0.0 : check.value;
-    return fmt::format("{:.4g}{}, and the limit is {:g}{}", value, suffix, check.tolerance, suffix);
-}
-
-/// Structures have many checks, of which only the targets' means and the failures are printed.
-void print_checks(const bitdose_qa* qa, std::uint32_t count) {
-    std::uint32_t unprinted = 0;
-    for (std::uint32_t index = 0; index < count; ++index) {
-        auto check = initial(bitdose_qa_check_init);
-        call(bitdose_qa_get_check, &check, qa, index);
-        const std::string_view kind = check.kind;
-        if (check.passes != 0 && (kind == "target_dose" || kind == "organ_dose" || kind == "structure_gamma")) {
-            ++unprinted;
-        } else {
-            fmt::print("{:<12} {}: {}{}\n", check.passes != 0 ? "pass" : "FAIL", check.name, figures_of(check),
-                       check.level == BITDOSE_LEVEL_ACTION ? "; beyond the action limit" : "");
-        }
-    }
-    if (unprinted > 0) fmt::print("pass         {} more checks of structures\n", unprinted);
-}
-
-ExitStatus print_verdict(const bitdose_qa* qa, const QaFlags& flags, const std::string& out) {
-    auto summary = initial(bitdose_qa_summary_init);
-    call(bitdose_qa_get_summary, &summary, qa);
-    say(fmt::format("histories    {}, for {:.2f}%; {:.3g} s in all", summary.histories, summary.uncertainty_percent,
-                    summary.elapsed_s));
-    const std::string folder = out.ends_with('/') ? out : out + "/";
-    say(fmt::format("report       {}report.html", folder));
-    say(fmt::format("to sign      {}report.pdf", folder));
-    print_checks(qa, summary.check_count);
-    for (std::uint32_t index = 0; const char* line = bitdose_qa_not_checked(qa, index); ++index)
-        fmt::print("not checked  {}\n", line);
-    for (std::uint32_t index = 0; const char* line = bitdose_qa_diagnosis(qa, index); ++index)
-        fmt::print("diagnosis    {}\n", line);
-    for (std::uint32_t index = 0; const char* reason = bitdose_qa_reason(qa, index); ++index)
-        fmt::print("no pass      {}\n", with_flags(reason, flags.by_key));
-    if (summary.level != BITDOSE_LEVEL_NONE) fmt::print("level        {}\n", level_in_words(summary.level));
-    fmt::print("verdict      {}\n", verdict_in_words(summary.verdict));
-    return summary.verdict == BITDOSE_QA_FAIL || bitdose_qa_reason(qa, 0) != nullptr ? check_failed : done;
-}
-
 ExitStatus status_of(const bitdose_qa_outcome& outcome) {
     if (outcome.status != BITDOSE_OK) return outcome.status == BITDOSE_BAD_INPUT ? bad_input : other_error;
     return outcome.verdict == BITDOSE_QA_FAIL || *outcome.reason != '\0' ? check_failed : done;
@@ -189,7 +128,7 @@ ExitStatus check_plan(const Arguments& arguments, const QaFlags& flags) {
     const Engine engine = opening.get();
     run_case(qa.get(), engine.get(), arguments.choice);
     say_qa_warnings(qa.get(), flags, warning_count);
-    return print_verdict(qa.get(), flags, arguments.out);
+    return print_verdict(qa.get(), flags.by_key, arguments.out);
 }
 
 class QaKeyFlags {
@@ -200,6 +139,14 @@ public:
     void value(const char* flag, const char* key, const char* type, const char* purpose) {
         add_override(app_, arguments_, flag, key, type, purpose)->group(group_);
         flags_.by_key[key] = flag;
+    }
+
+    /// Sets the key once for each of the flag's values.
+    CLI::Option* repeated(const char* flag, const char* key, const char* type, const char* purpose) {
+        const auto keep = [&keys = arguments_.overrides, flag, key](const std::vector<std::string>& values) {
+            for (const std::string& one : values) keys.push_back({flag, key, one});
+        };
+        return app_.add_option_function<std::vector<std::string>>(flag, keep, purpose)->type_name(type)->group(group_);
     }
 
     void toggle(const char* flag, const char* key, const char* setting, const char* purpose) {
@@ -230,13 +177,7 @@ void add_case_flags(CLI::App& qa, Arguments& arguments, QaFlags& flags) {
                 "Each plan in the folder, with a summary table; the default for several patients")
         ->group("What is checked");
     add.value("--dose", "dose", "FILE", "The RTDOSE to compare with, or none");
-    const auto keep_logs = [&keys = arguments.overrides](const std::vector<std::string>& paths) {
-        for (const std::string& path : paths) keys.push_back({"--log", "log", path});
-    };
-    qa.add_option_function<std::vector<std::string>>("--log", keep_logs,
-                                                     "Delivery logs, or folders of them: check what was delivered")
-        ->type_name("FILE")
-        ->group("What is checked");
+    add.repeated("--log", "log", "FILE", "Delivery logs, or folders of them: check what was delivered");
     add.value("--fraction-group", "fraction_group", "N|all", "Where the plan has several");
     add.value("--beams", "beams", "N,N", "Only these, by their numbers");
     add.value("--fractions", "fractions", "N", "In the place of the plan's number");
@@ -252,14 +193,9 @@ void add_clinic_flags(CLI::App& qa, Arguments& arguments, QaFlags& flags) {
     add.value("--density-curve", "density_curve", "FILE", "Mass density by CT number; Schneider's by default");
     add.value("--metal", "metal", "NAME", "What lies at the top of the CT's scale, such as titanium or steel");
     add.value("--body", "body", "NAME", "The body outline, or none; the EXTERNAL structure by default");
-    const auto keep_overrides = [&arguments](const std::vector<std::string>& values) {
-        for (const std::string& value : values) arguments.overrides.push_back({"--override", "override", value});
-    };
-    qa.add_option_function<std::vector<std::string>>("--override", keep_overrides,
-                                                     "A structure's g/cm3; or ct, stated or none. May be repeated")
-        ->type_name("NAME=DENSITY")
-        ->allow_extra_args(false)
-        ->group(group);
+    add.repeated("--override", "override", "NAME=DENSITY",
+                 "A structure's g/cm3; or ct, stated or none. May be repeated")
+        ->allow_extra_args(false);
     add.toggle("--no-couch", "couch", "false", "Do not add the machine's couch where the structures have none");
     add.value("--couch-gap", "couch_gap_mm", "MM", "Between that couch and the patient; 0 by default");
     add.value("--voxel", "voxel_mm", "MM", "For the transport; those of the planned dose by default");

@@ -19,6 +19,9 @@ struct ContourArrays {
     std::vector<double> points_mm;
 };
 
+/// In the place of a block's transmission, where its material and thickness give that.
+inline constexpr double by_material = -1;
+
 /// What a bitdose_plan_beam points into.
 struct BeamArrays {
     explicit BeamArrays(const PlanBeam& beam);

@@ -24,8 +24,12 @@ struct Comparison {
 inline VerdictCheck difference_check(VerdictCheck::Kind kind, std::string name, const Estimate& percent,
                                      const Limits& limits, double allowance = 0) {
     allowance = std::floor(10 * std::abs(allowance)) / 10;  // so that the limits can be printed as they are
-    return {kind,         std::move(name), percent.value, limits.tolerance + allowance, limits.action + allowance,
-            percent.sigma};
+    return {.kind = kind,
+            .name = std::move(name),
+            .value = percent.value,
+            .tolerance = limits.tolerance + allowance,
+            .action_limit = limits.action + allowance,
+            .sigma = percent.sigma};
 }
 
 }  // namespace bitdose::clinic

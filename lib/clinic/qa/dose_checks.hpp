@@ -8,7 +8,4 @@ namespace bitdose::clinic {
 /// Gamma, the means of the high and the low dose, and the figures of targets and organs. It needs the histograms.
 void add_dose_checks(Findings& findings, const Comparison& comparison);
 
-/// The clinic's goals, with a check for each unless nothing is to be compared. It needs the histograms.
-void add_goals(Findings& findings, const CheckedCase& checked, const VoxelFlags& counted);
-
 }  // namespace bitdose::clinic

@@ -12,6 +12,7 @@
 #include "clinic/qa/delivery/own_dose.hpp"
 #include "clinic/qa/differences.hpp"
 #include "clinic/qa/dose_checks.hpp"
+#include "clinic/qa/goal_checks.hpp"
 #include "clinic/qa/isocentres.hpp"
 
 namespace bitdose::clinic {
