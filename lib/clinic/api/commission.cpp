@@ -7,8 +7,15 @@ using namespace bitdose::clinic;
 
 namespace {
 
-constexpr bitdose_commission_options usual_commission_options{
-    sizeof(bitdose_commission_options), 1, 1, 0, 0, 0, nullptr, nullptr, nullptr};
+constexpr bitdose_commission_options usual_commission_options{.size = sizeof(bitdose_commission_options),
+                                                              .seed = 1,
+                                                              .effort = 1,
+                                                              .audit_share = 0,
+                                                              .use_every_device = 0,
+                                                              .threads = 0,
+                                                              .log = nullptr,
+                                                              .log_payload = nullptr,
+                                                              .warn = nullptr};
 
 Tank tank_with_options(bitdose_engine* engine, const bitdose_commission_options& options) {
     if (!(options.effort >= 0.001 && options.effort <= 100))

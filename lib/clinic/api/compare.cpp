@@ -65,20 +65,20 @@ bitdose_comparison comparison_in_c(const GammaResult& result, std::string warnin
     }
     const DoseDifferences& differences = result.differences;
     const auto [x, y, z] = differences.largest_at_mm;
-    bitdose_comparison comparison{0,
-                                  result.points,
-                                  result.passed,
-                                  result.points_outside,
-                                  result.pass_percent,
-                                  result.mean_gamma,
-                                  result.max_gamma,
-                                  result.normalisation,
-                                  differences.mean_percent,
-                                  differences.rms_percent,
-                                  differences.largest_percent,
-                                  {x, y, z},
-                                  differences.high_dose_percent,
-                                  {}};
+    bitdose_comparison comparison{.size = 0,
+                                  .points = result.points,
+                                  .passed = result.passed,
+                                  .points_outside = result.points_outside,
+                                  .pass_percent = result.pass_percent,
+                                  .mean_gamma = result.mean_gamma,
+                                  .max_gamma = result.max_gamma,
+                                  .normalisation = result.normalisation,
+                                  .mean_difference_percent = differences.mean_percent,
+                                  .rms_difference_percent = differences.rms_percent,
+                                  .largest_difference_percent = differences.largest_percent,
+                                  .largest_difference_at_mm = {x, y, z},
+                                  .high_dose_difference_percent = differences.high_dose_percent,
+                                  .warnings = {}};
     warnings.copy(comparison.warnings, sizeof comparison.warnings - 1);
     return comparison;
 }
@@ -110,7 +110,9 @@ int32_t bitdose_dose_compare(bitdose_comparison* comparison, bitdose_dose** gamm
         if (criteria.normalisation == 0) doubts += note_on_markers(first, result);
         write_struct(comparison, "comparison", comparison_in_c(result, doubts));
         if (gamma == nullptr) return;
-        *gamma = new bitdose_dose{
-            {first.geometry, std::move(result.gamma), {}, DoseUnit::relative, first.frame_of_reference}};
+        *gamma = new bitdose_dose{{.geometry = first.geometry,
+                                   .values = std::move(result.gamma),
+                                   .unit = DoseUnit::relative,
+                                   .frame_of_reference = first.frame_of_reference}};
     });
 }

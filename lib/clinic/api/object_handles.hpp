@@ -58,21 +58,21 @@ bitdose_plan_beam view_of(const PlanBeam& beam, const BeamArrays& arrays);
 /// It points into its arguments.
 inline bitdose_qa_dvh view_of(const Dvh& dvh, const std::string& name, const std::string& kind, double volume_cm3,
                               double covered_percent) {
-    return {0,
-            name.c_str(),
-            kind.c_str(),
-            volume_cm3,
-            covered_percent,
-            dvh.mean_gy,
-            dvh.min_gy,
-            dvh.max_gy,
-            dvh.d98_gy,
-            dvh.d95_gy,
-            dvh.d50_gy,
-            dvh.d2_gy,
-            dvh.bin_gy,
-            dvh.volume_percent.size(),
-            dvh.volume_percent.data()};
+    return {.size = 0,
+            .name = name.c_str(),
+            .kind = kind.c_str(),
+            .volume_cm3 = volume_cm3,
+            .covered_percent = covered_percent,
+            .mean_gy = dvh.mean_gy,
+            .min_gy = dvh.min_gy,
+            .max_gy = dvh.max_gy,
+            .d98_gy = dvh.d98_gy,
+            .d95_gy = dvh.d95_gy,
+            .d50_gy = dvh.d50_gy,
+            .d2_gy = dvh.d2_gy,
+            .bin_gy = dvh.bin_gy,
+            .bin_count = dvh.volume_percent.size(),
+            .volume_percent = dvh.volume_percent.data()};
 }
 
 /// A plan from arrays gets the patient's identity, and a UID, where it has none.

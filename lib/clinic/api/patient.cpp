@@ -21,8 +21,9 @@ bitdose_patient patient_from_files(const Path& folder, const bitdose_plan* plan)
 std::shared_ptr<const StoredPhantom> stored_densities(Geometry geometry, std::span<const float> values,
                                                       const std::string& position) {
     within("the image", [&] { check_are_densities(values); });
-    return std::make_shared<const StoredPhantom>(
-        StoredPhantom{std::move(geometry), {}, {}, {}, {values.begin(), values.end()}, position});
+    return std::make_shared<const StoredPhantom>(StoredPhantom{.geometry = std::move(geometry),
+                                                               .densities_g_cm3 = {values.begin(), values.end()},
+                                                               .patient_position = position});
 }
 
 bitdose_patient patient_from_arrays(const Image& image, const bitdose_patient_info& info) {

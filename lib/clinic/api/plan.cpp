@@ -73,7 +73,8 @@ void take_meterset(std::vector<FractionGroup>& groups, std::int32_t number, cons
     if (metersets.empty()) {
         if (!is_new && monitor_units == 0) return;
         if (groups.size() != 1) refuse("cannot join a plan of {} fraction groups", groups.size());
-        metersets.push_back(&groups.front().beams.emplace_back(BeamMeterset{number, monitor_units, {}, {}}));
+        metersets.push_back(&groups.front().beams.emplace_back(
+            BeamMeterset{.beam_number = number, .monitor_units = monitor_units, .dose_gy = {}, .dose_point_mm = {}}));
     }
     const std::uint32_t fractions = groups.size() == 1 ? groups.front().fractions : own_fractions(groups, number);
     if (given.fractions != 0 && given.fractions != fractions)

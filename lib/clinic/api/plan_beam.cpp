@@ -231,7 +231,11 @@ void take_beam(PlanBeam& beam, const bitdose_plan_beam& given) {
     beam.not_modelled.clear();
     if (const std::string cause = text_or_empty(given.not_modelled); !cause.empty()) mark_not_modelled(beam, cause);
     take_radiation(beam, given);
-    beam.delivery = {0, coded(given.patient_position), leaf_boundaries_of(given), control_points_of(given), {}};
+    beam.delivery = {.monitor_units = 0,
+                     .patient_position = coded(given.patient_position),
+                     .leaf_boundaries_mm = leaf_boundaries_of(given),
+                     .points = control_points_of(given),
+                     .cutout_mm = {}};
     beam.delivery.leaves_travel_along_y = valid_flag(given.leaves_travel_along_y, "leaves_travel_along_y");
     take_applicator(beam, given);
     take_cutout(beam, given);

@@ -11,8 +11,13 @@ struct bitdose_plot {
 
 namespace {
 
-constexpr bitdose_plot_options usual_plot_options{
-    0, BITDOSE_PLOT_SLICE, BITDOSE_AXIS_USUAL, {NAN, NAN, NAN}, nullptr, 0, 0};
+constexpr bitdose_plot_options usual_plot_options{.size = 0,
+                                                  .kind = BITDOSE_PLOT_SLICE,
+                                                  .axis = BITDOSE_AXIS_USUAL,
+                                                  .point_mm = {NAN, NAN, NAN},
+                                                  .ct_folder = nullptr,
+                                                  .relative = 0,
+                                                  .reserved = 0};
 
 report::Plot empty_plot(const bitdose_plot_options& options) {
     if (options.kind < BITDOSE_PLOT_SLICE || options.kind > BITDOSE_PLOT_PROFILE) {

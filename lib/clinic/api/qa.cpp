@@ -177,10 +177,20 @@ int32_t bitdose_qa_get_check(bitdose_qa_check* check, const bitdose_qa* qa, uint
     return guarded(error, [&] {
         const VerdictCheck& found = qa_item_at(required(qa, "qa")->findings().checks, index);
         write_struct(check, "check",
-                     {0, found.name.c_str(), found.in_percent(found.value), found.in_percent(found.tolerance),
-                      found.kind == VerdictCheck::Kind::gamma ? 1 : 0, found.passes() ? 1 : 0, name_of(found.kind),
-                      found.unit.c_str(), found.value, found.tolerance, found.action_limit, found.sigma,
-                      static_cast<std::int32_t>(found.bound), qa_level_of(found.level())});
+                     {.size = 0,
+                      .name = found.name.c_str(),
+                      .value_percent = found.in_percent(found.value),
+                      .limit_percent = found.in_percent(found.tolerance),
+                      .is_gamma = found.kind == VerdictCheck::Kind::gamma ? 1 : 0,
+                      .passes = found.passes() ? 1 : 0,
+                      .kind = name_of(found.kind),
+                      .unit = found.unit.c_str(),
+                      .value = found.value,
+                      .tolerance = found.tolerance,
+                      .action_limit = found.action_limit,
+                      .sigma = found.sigma,
+                      .bound = static_cast<std::int32_t>(found.bound),
+                      .level = qa_level_of(found.level())});
     });
 }
 
@@ -189,7 +199,12 @@ int32_t bitdose_qa_get_beam(bitdose_qa_beam* beam, const bitdose_qa* qa, uint32_
         const BeamFindings& found = qa_item_at(required(qa, "qa")->findings().beams, index);
         const Estimate weight = found.fitted_weight.value_or(Estimate{});
         write_struct(beam, "beam",
-                     {0, found.name.c_str(), weight.value, weight.sigma, found.number, found.fitted_weight ? 1 : 0});
+                     {.size = 0,
+                      .name = found.name.c_str(),
+                      .fitted_weight = weight.value,
+                      .fitted_sigma = weight.sigma,
+                      .number = found.number,
+                      .is_fitted = found.fitted_weight ? 1 : 0});
     });
 }
 
@@ -234,10 +249,16 @@ int32_t bitdose_qa_list_run(bitdose_qa_outcome* outcome, bitdose_qa_list* list, 
                             const bitdose_run_options* options, bitdose_error* error) {
     return guarded(error, [&] {
         const SummaryRow& row = qa_item_at(required(list, "list")->contents.rows(), index);
-        write_struct(outcome, "outcome", {0, "", "", BITDOSE_FAILED, BITDOSE_QA_NOT_COMPARED});
+        write_struct(
+            outcome, "outcome",
+            {.size = 0, .name = "", .reason = "", .status = BITDOSE_FAILED, .verdict = BITDOSE_QA_NOT_COMPARED});
         const CheckList::Outcome ended =
             list->contents.run(index, required(engine, "engine"), options_of_check(options));
         write_struct(outcome, "outcome",
-                     {0, row.name.c_str(), row.reason.c_str(), ended.status, qa_verdict_of(ended.verdict)});
+                     {.size = 0,
+                      .name = row.name.c_str(),
+                      .reason = row.reason.c_str(),
+                      .status = ended.status,
+                      .verdict = qa_verdict_of(ended.verdict)});
     });
 }

@@ -136,15 +136,17 @@ std::vector<JobTerm> Calculation::jobs_of_beams(const Treatment& treatment,
 
 DoseGrid Calculation::channel_of(const bitdose_result* result, std::size_t channel) const {
     const std::vector<float> zeros(voxel_count(scoring_.geometry));
-    DoseGrid dose{scoring_.geometry, zeros, zeros, subject_.dose_unit(), ""};
+    DoseGrid dose{.geometry = scoring_.geometry, .values = zeros, .sigmas = zeros, .unit = subject_.dose_unit()};
     call_engine(bitdose_result_channel, dose.values.data(), dose.sigmas.data(), zeros.size(), result, channel);
     return dose;
 }
 
 DoseGrid Calculation::dose_of(const bitdose_result* result) const {
     const Geometry& geometry = subject_.patient.geometry;
-    return {geometry, values_of(bitdose_result_dose, result, voxel_count(geometry)),
-            values_of(bitdose_result_sigma, result, voxel_count(geometry)), subject_.dose_unit(), ""};
+    return {.geometry = geometry,
+            .values = values_of(bitdose_result_dose, result, voxel_count(geometry)),
+            .sigmas = values_of(bitdose_result_sigma, result, voxel_count(geometry)),
+            .unit = subject_.dose_unit()};
 }
 
 }  // namespace bitdose::clinic

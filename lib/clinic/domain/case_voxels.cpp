@@ -105,7 +105,7 @@ Phantom phantom_of(Case& subject) {
     const Patient& patient = subject.patient;
     const bool is_version_2 = subject.has_voxels_of_version_2;
     require_memory_to_run(voxel_count(patient.geometry));
-    Phantom phantom = patient.voxels ? *patient.voxels : Phantom{patient.geometry, {}, {}, {}};
+    Phantom phantom = patient.voxels ? *patient.voxels : Phantom{.geometry = patient.geometry};
     if (patient.ct && is_version_2) {
         convert_ct(phantom, patient, CtScale(patient.curve), subject.remarks);
     } else if (patient.ct) {
@@ -139,7 +139,7 @@ void add_phantoms_of_beams(CaseVoxels& voxels, Case& subject, const Treatment& t
         if (own.empty()) continue;
         std::shared_ptr<const Phantom>& shared = by_own_regions[own];
         if (!shared) {
-            Phantom phantom{voxels.transported->geometry, {}, {}, {}};
+            Phantom phantom{.geometry = voxels.transported->geometry};
             fill_from_ct(phantom, *patient.ct, CtScale(*patient.ct, patient.curve, patient.metal),
                          patient.overlay.met_by(number));
             paint_boxes(phantom, boxes_that_reach(phantom.geometry, subject));
@@ -150,7 +150,7 @@ void add_phantoms_of_beams(CaseVoxels& voxels, Case& subject, const Treatment& t
 }
 
 Phantom part_of(const Phantom& whole, const Geometry& geometry, const VoxelIndex& first) {
-    Phantom part{geometry, whole.materials, {}, {}};
+    Phantom part{.geometry = geometry, .materials = whole.materials};
     for_each_voxel(geometry, [&](std::size_t /*place*/, const VoxelIndex& voxel) {
         const std::size_t place =
             place_of(whole.geometry, {first[0] + voxel[0], first[1] + voxel[1], first[2] + voxel[2]});

@@ -82,7 +82,7 @@ std::vector<const Structure*> usable_structures(const CheckedCase& checked, Rema
 void add_anatomy(Findings& findings, const CheckedCase& checked) {
     const Phantom& phantom = checked.calculation.phantom();
     findings.densities_g_cm3 =
-        resampled({phantom.geometry, phantom.densities_g_cm3, {}, DoseUnit::unknown, ""}, checked.report_grid());
+        resampled({.geometry = phantom.geometry, .values = phantom.densities_g_cm3}, checked.report_grid());
     const std::vector<const Structure*> structures = usable_structures(checked, findings.remarks);
     const VoxelFlags reached = reached_voxels(checked);
     findings.structures =
@@ -117,7 +117,8 @@ DoseGrid on_report_grid(const DoseGrid& transported, const VoxelRoles& roles, co
     DoseGrid dose;
     dose.geometry = checked.report_grid();
     dose.values = resampled(transported, dose.geometry);
-    dose.sigmas = resampled({transported.geometry, transported.sigmas, {}, DoseUnit::gray, ""}, dose.geometry);
+    dose.sigmas = resampled({.geometry = transported.geometry, .values = transported.sigmas, .unit = DoseUnit::gray},
+                            dose.geometry);
     dose.unit = DoseUnit::gray;
     dose.frame_of_reference = checked.treatment.plan.frame_of_reference;
     for_each_voxel_in_parallel(dose.geometry, [&](std::size_t place, const VoxelIndex& /*voxel*/) {

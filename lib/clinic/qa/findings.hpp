@@ -111,11 +111,11 @@ struct RegionFindings {
 struct Cause {
     /// "isocentre", "collimator", "gantry", "couch", "leaf bank", "leaf gap", "jaw", "energy", "wedge" or "leaf"
     std::string kind;
-    std::vector<std::int32_t> beams;  ///< their numbers
-    std::string part;                 ///< such as "X2", "X1 31", or the energy that fits the system's dose; or empty
+    std::vector<std::int32_t> beams{};  ///< their numbers
+    std::string part{};                 ///< such as "X2", "X1 31", or the energy that fits the system's dose; or empty
     /// For the isocentre along x, y and z; for jaws and banks outwards; for a leaf its position; none for an energy.
-    std::vector<Estimate> amounts;
-    std::string unit;              ///< "mm" or "°"
+    std::vector<Estimate> amounts{};
+    std::string unit{};            ///< "mm" or "°"
     double explained_percent = 0;  ///< of the squared difference that the beams' weights leave, beyond noise
 };
 

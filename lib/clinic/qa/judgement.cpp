@@ -46,7 +46,13 @@ Vector focus_of(const DoseGrid& dose, double least_gy, const VoxelFlags& compare
 void compare_doses(Findings& findings, const CheckedCase& checked, const VoxelRoles& roles, double most_gy,
                    const DoseGrid& transported, const DoseGrid& planned) {
     DoseGrid quiet;
-    Comparison comparison{checked.settings.limits, planned, roles, most_gy, quiet, {}, {}};
+    Comparison comparison{.limits = checked.settings.limits,
+                          .planned = planned,
+                          .roles = roles,
+                          .most_gy = most_gy,
+                          .quiet_computed = quiet,
+                          .quiet_planned = {},
+                          .blurred_computed = {}};
     side_by_side([&] { findings.computed = on_report_grid(transported, roles, checked); },
                  [&] { findings.planned = planned; });
     side_by_side(

@@ -30,7 +30,7 @@ void check_rt_dose_can_name(const Treatment& treatment) {
 DoseGrid on_scoring_grid(DoseGrid dose, const ScoringGrid& grid) {
     if (grid.rows.empty()) return dose;
     const std::vector<float> zeros(voxel_count(grid.geometry));
-    DoseGrid scored{grid.geometry, zeros, zeros, dose.unit, ""};
+    DoseGrid scored{.geometry = grid.geometry, .values = zeros, .sigmas = zeros, .unit = dose.unit};
     for (std::size_t voxel = 0; voxel < grid.rows.size(); ++voxel) {
         if (grid.rows[voxel] < 0) continue;
         const auto row = static_cast<std::size_t>(grid.rows[voxel]);

@@ -64,8 +64,7 @@ Case read_recorded_job(const Node& job, const Path& job_path, const std::vector<
 }
 
 std::vector<float> voxel_masses(const Phantom& phantom, const Geometry& geometry, bool counts_gas) {
-    std::vector<float> masses =
-        resampled({phantom.geometry, phantom.densities_g_cm3, {}, DoseUnit::unknown, ""}, geometry);
+    std::vector<float> masses = resampled({.geometry = phantom.geometry, .values = phantom.densities_g_cm3}, geometry);
     for_each_voxel(geometry, [&](std::size_t place, const VoxelIndex& voxel) {
         const bool counts = counts_gas || masses[place] >= gas_up_to_g_cm3;
         masses[place] *= counts ? static_cast<float>(volume_mm3(geometry, voxel)) : 0;

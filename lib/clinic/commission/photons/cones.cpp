@@ -30,7 +30,11 @@ void correct_cone_outputs(BeamOutcome& outcome, const Tank& tank, const BeamMeas
             std::clamp(output.factor * reference_gy / gy, limits::cone_correction.least, limits::cone_correction.most);
         corrections.push_back({diameter_mm, factor});
         outcome.parameters.push_back(
-            {fmt::format("Cone of {:g} mm: its output over the model's own", diameter_mm), "", 1, factor, true});
+            {.name = fmt::format("Cone of {:g} mm: its output over the model's own", diameter_mm),
+             .unit = "",
+             .start = 1,
+             .value = factor,
+             .is_fitted = true});
         if (std::abs(factor - 1) <= doubtful_share) continue;
         outcome.warnings.push_back(fmt::format(
             "The cone of {:g} mm gives {:+.1f}% against the model's own output, and is corrected by that. Check "

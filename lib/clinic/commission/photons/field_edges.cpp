@@ -19,12 +19,17 @@ void add_leaf_stops(FieldStops& stops, std::size_t along, const LeafLayer& layer
     while (first + 1 < pairs && !is_open(first)) ++first;
     std::size_t end = first + 1;
     while (end < pairs && is_open(end)) ++end;
-    stops[along].push_back({layer.distance_mm, banks_mm[first] - model.leaf_offset_mm,
-                            banks_mm[pairs + first] + model.leaf_offset_mm, true, true});
+    stops[along].push_back({.distance_mm = layer.distance_mm,
+                            .low_mm = banks_mm[first] - model.leaf_offset_mm,
+                            .high_mm = banks_mm[pairs + first] + model.leaf_offset_mm,
+                            .is_leaf = true,
+                            .is_tip = true});
     if (first == 0 && end == pairs) return;
     const double half_side_mm = leaf_side_mm(layer, model) / 2;
-    stops[1 - along].push_back(
-        {layer.distance_mm, layer.boundaries_mm[first] + half_side_mm, layer.boundaries_mm[end] - half_side_mm, true});
+    stops[1 - along].push_back({.distance_mm = layer.distance_mm,
+                                .low_mm = layer.boundaries_mm[first] + half_side_mm,
+                                .high_mm = layer.boundaries_mm[end] - half_side_mm,
+                                .is_leaf = true});
 }
 
 /// The edge on one side that hides most, in its own standard deviations.

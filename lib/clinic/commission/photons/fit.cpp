@@ -69,8 +69,11 @@ BeamFit fit_photon_beam_with(const PencilKernels& kernels, const BeamMeasurement
     BeamFit fit = described_photon_fit(adjustments, {values.begin(), values.begin() + count});
     fit.detector_blurs_mm = blurs_of(values);
     for (const auto& [diameter_mm, blur_mm] : fit.detector_blurs_mm) {
-        fit.parameters.push_back(
-            {fmt::format("Detector of {:g} mm: blur beyond its disc", diameter_mm), "mm", 0, blur_mm, true});
+        fit.parameters.push_back({.name = fmt::format("Detector of {:g} mm: blur beyond its disc", diameter_mm),
+                                  .unit = "mm",
+                                  .start = 0,
+                                  .value = blur_mm,
+                                  .is_fitted = true});
     }
     return fit;
 }

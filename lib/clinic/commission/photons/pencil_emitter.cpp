@@ -97,7 +97,11 @@ Spectrum slowed_in_air(Spectrum spectrum) {
 
 PencilField pencil_field(const FieldStops& stops, const std::vector<EdgeStep>& tip_steps, double ssd_mm,
                          double detector_variance_mm2) {
-    PencilField field{stops, ssd_mm, detector_variance_mm2, {}, {}};
+    PencilField field{.stops = stops,
+                      .ssd_mm = ssd_mm,
+                      .detector_variance_mm2 = detector_variance_mm2,
+                      .fine_steps = {},
+                      .coarse_steps = {}};
     for (std::size_t axis = 0; axis < 2; ++axis) {
         field.fine_steps[axis] = field.coarse_steps[axis] = {opaque_edge.front()};
         if (tip_steps.empty() || std::ranges::none_of(stops[axis], &FieldStop::is_leaf)) continue;

@@ -19,9 +19,9 @@ const char* name_of_unit(DoseUnit unit);
 struct DoseGrid {
     Geometry geometry;
     std::vector<float> values;
-    std::vector<float> sigmas;  ///< standard uncertainties in the same unit, or empty
+    std::vector<float> sigmas{};  ///< standard uncertainties in the same unit, or empty
     DoseUnit unit = DoseUnit::unknown;
-    std::string frame_of_reference;  ///< its DICOM UID, or empty
+    std::string frame_of_reference{};  ///< its DICOM UID, or empty
 };
 
 /// Trilinear between voxel centres, constant from the outer centres to the faces, and 0 beyond.

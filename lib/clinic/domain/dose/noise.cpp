@@ -47,7 +47,10 @@ Parabola parabola_about(const float* value, std::ptrdiff_t stride) {
 }  // namespace
 
 DoseGrid denoised(const DoseGrid& dose, std::span<const float> sigmas, double noise_factor) {
-    DoseGrid quiet{dose.geometry, dose.values, {}, dose.unit, dose.frame_of_reference};
+    DoseGrid quiet{.geometry = dose.geometry,
+                   .values = dose.values,
+                   .unit = dose.unit,
+                   .frame_of_reference = dose.frame_of_reference};
     std::vector<float> spare(sigmas.size());
     std::vector<float> left(sigmas.size(), static_cast<float>(noise_factor * noise_factor));  // of each variance
     for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -102,7 +105,10 @@ double noise_ratio(const DoseGrid& dose, const DoseGrid& other, double least_gy)
 
 /// By steps of diffusion, each small enough to keep all weights positive.
 DoseGrid blurred(const DoseGrid& dose, double sigma_mm) {
-    DoseGrid soft{dose.geometry, dose.values, {}, dose.unit, dose.frame_of_reference};
+    DoseGrid soft{.geometry = dose.geometry,
+                  .values = dose.values,
+                  .unit = dose.unit,
+                  .frame_of_reference = dose.frame_of_reference};
     std::vector<float> spare(dose.values.size());
     for (std::size_t axis = 0; axis < 3; ++axis) {
         const std::size_t count = dose.geometry[axis].count();

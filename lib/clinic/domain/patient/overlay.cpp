@@ -136,7 +136,8 @@ private:
             return {};
         }
         check_usable(structure);
-        OverlayRegion region{structure, std::nullopt, 0, !is_device && !is_given};
+        OverlayRegion region{
+            .structure = structure, .material = std::nullopt, .is_cut_by_body = !is_device && !is_given};
         if (bolus_ && bolus_->contains(structure.number)) region.only_beams = bolus_->at(structure.number);
         if (kind == Kind::ct || (kind == Kind::stated && !has_density && structure.type == "FIXATION")) return region;
         if (kind == Kind::stated && !has_density) {

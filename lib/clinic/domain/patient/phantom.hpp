@@ -24,9 +24,9 @@ struct Material {
 
 struct Phantom {
     Geometry geometry;
-    std::vector<Material> materials;
-    std::vector<std::uint8_t> material_numbers;
-    std::vector<float> densities_g_cm3;
+    std::vector<Material> materials{};
+    std::vector<std::uint8_t> material_numbers{};
+    std::vector<float> densities_g_cm3{};
 
     /// Adds the material if it is new.
     std::uint8_t number_of(const Material& material);

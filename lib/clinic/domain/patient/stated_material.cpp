@@ -57,7 +57,10 @@ Substance substance_of(const StatedDensity& stated, bool is_device) {
     if (stated.g_cm3) {
         substance = {material_of_density(*stated.g_cm3, is_device), *stated.g_cm3};
         if (!stated.atomic_numbers.empty() && *stated.g_cm3 > air_up_to_g_cm3) {
-            substance.material = {"its own elements", *stated.g_cm3, 0, stated.atomic_numbers, stated.mass_fractions};
+            substance.material = {.name = "its own elements",
+                                  .density_g_cm3 = *stated.g_cm3,
+                                  .atomic_numbers = stated.atomic_numbers,
+                                  .mass_fractions = stated.mass_fractions};
         }
     } else {
         const double relative = stated.relative_electron_density.value_or(0);

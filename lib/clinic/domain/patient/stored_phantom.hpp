@@ -17,9 +17,9 @@ inline constexpr std::size_t max_stored_media = 255;
 /// It has CT numbers, or else labels, densities or both. Each array is empty or has a value for each voxel.
 struct StoredPhantom {
     Geometry geometry;
-    std::vector<float> ct_numbers;
-    std::vector<std::string> media;
-    std::vector<std::uint8_t> labels;    ///< places in `media`
+    std::vector<float> ct_numbers{};
+    std::vector<std::string> media{};
+    std::vector<std::uint8_t> labels{};  ///< places in `media`
     std::vector<float> densities_g_cm3;  ///< 0: the medium's own
     std::string patient_position = "HFS";
 };

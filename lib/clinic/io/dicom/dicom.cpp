@@ -262,10 +262,14 @@ std::string DicomItem::pixel_bytes(std::size_t count) const {
 }
 
 DicomIdentity identity_of(const DicomItem& file) {
-    return {file.text(dicom_tag::SOPClassUID),       file.text(dicom_tag::SOPInstanceUID),
-            file.text(dicom_tag::Modality),          file.text(dicom_tag::PatientName),
-            file.text(dicom_tag::PatientID),         file.text(dicom_tag::StudyInstanceUID),
-            file.text(dicom_tag::SeriesInstanceUID), file.text(dicom_tag::FrameOfReferenceUID)};
+    return {.sop_class = file.text(dicom_tag::SOPClassUID),
+            .sop_instance = file.text(dicom_tag::SOPInstanceUID),
+            .modality = file.text(dicom_tag::Modality),
+            .patient_name = file.text(dicom_tag::PatientName),
+            .patient_id = file.text(dicom_tag::PatientID),
+            .study = file.text(dicom_tag::StudyInstanceUID),
+            .series = file.text(dicom_tag::SeriesInstanceUID),
+            .frame_of_reference = file.text(dicom_tag::FrameOfReferenceUID)};
 }
 
 std::string date_in(const DicomItem& item, DicomTag tag) {

@@ -104,12 +104,12 @@ RtDoseLayout rt_dose_layout(const DicomItem& file) {
 }
 
 RtDoseHeader rt_dose_header(const DicomItem& file) {
-    RtDoseHeader header{identity_of(file),
-                        file.text(dicom_tag::DoseUnits),
-                        file.text(dicom_tag::DoseType),
-                        file.text(dicom_tag::DoseSummationType),
-                        {},
-                        {}};
+    RtDoseHeader header{.identity = identity_of(file),
+                        .dose_units = file.text(dicom_tag::DoseUnits),
+                        .dose_type = file.text(dicom_tag::DoseType),
+                        .summation_type = file.text(dicom_tag::DoseSummationType),
+                        .plans = {},
+                        .part = {}};
     check_is_rt_dose(header.identity);
     header.part.is_of_records = header.summation_type == "RECORD";
     header.part.is_one_session = header.summation_type.ends_with("_SESSION");
@@ -134,11 +134,10 @@ RtDose rt_dose_of(const DicomItem& file) {
     RtDose dose{rt_dose_header(file), {}};
     if (!file.has(dicom_tag::PixelData)) refuse("the RTDOSE has no PixelData: it holds no dose grid, or is cut short");
     const RtDoseLayout layout = rt_dose_layout(file);
-    dose.grid = {layout.geometry,
-                 rt_dose_values(file, layout),
-                 {},
-                 unit_of_rt_dose(file),
-                 dose.header.identity.frame_of_reference};
+    dose.grid = {.geometry = layout.geometry,
+                 .values = rt_dose_values(file, layout),
+                 .unit = unit_of_rt_dose(file),
+                 .frame_of_reference = dose.header.identity.frame_of_reference};
     if (dose.grid.frame_of_reference == unplaced_frame_uid()) dose.grid.frame_of_reference.clear();
     return dose;
 }

@@ -31,14 +31,14 @@ void check_numbered_once(const std::vector<Item>& items, std::int32_t Item::*num
 }
 
 DoseReference read_dose_reference(const DicomItem& item) {
-    return {item.optional_integer(dicom_tag::DoseReferenceNumber).value_or(0),
-            item.text(dicom_tag::DoseReferenceDescription),
-            coded_text(item, dicom_tag::DoseReferenceType) == "TARGET",
-            item.optional_integer(dicom_tag::ReferencedROINumber),
-            optional_plan_point(item, dicom_tag::DoseReferencePointCoordinates),
-            item.optional_number(dicom_tag::TargetPrescriptionDose).value_or(0),
-            coded_text(item, dicom_tag::DoseReferenceStructureType),
-            coded_text(item, dose_value_interpretation) == "NOMINAL"};
+    return {.number = item.optional_integer(dicom_tag::DoseReferenceNumber).value_or(0),
+            .description = item.text(dicom_tag::DoseReferenceDescription),
+            .is_target = coded_text(item, dicom_tag::DoseReferenceType) == "TARGET",
+            .roi_number = item.optional_integer(dicom_tag::ReferencedROINumber),
+            .point_mm = optional_plan_point(item, dicom_tag::DoseReferencePointCoordinates),
+            .prescription_gy = item.optional_number(dicom_tag::TargetPrescriptionDose).value_or(0),
+            .structure_type = coded_text(item, dicom_tag::DoseReferenceStructureType),
+            .is_nominal = coded_text(item, dose_value_interpretation) == "NOMINAL"};
 }
 
 /// Those of the last control point, which are for the whole beam. Some systems leave them empty.

@@ -51,8 +51,9 @@ std::vector<float> sigmas_beside(const Path& path, const std::string& dose_hash,
 
 DoseGrid read_metaimage_dose(const Path& path) {
     MetaImage image = read_metaimage(path);
-    DoseGrid dose{
-        std::move(image.geometry), std::move(image.values), {}, DoseUnit::unknown, image.keys["frameofreferenceuid"]};
+    DoseGrid dose{.geometry = std::move(image.geometry),
+                  .values = std::move(image.values),
+                  .frame_of_reference = image.keys["frameofreferenceuid"]};
     dose.sigmas = sigmas_beside(path, image.keys["dosehash"], dose.values.size());
     for (const DoseUnit unit : {DoseUnit::gray, DoseUnit::gray_per_history, DoseUnit::relative}) {
         if (lower_case(image.keys["doseunit"]) == lower_case(name_of_unit(unit))) dose.unit = unit;
@@ -76,7 +77,10 @@ std::optional<DoseGrid> centred_between_faces(const DoseGrid& dose) {
     bool is_centred = true;
     for (Axis& axis : geometry) is_centred = std::exchange(axis.centres_mm, {}).empty() && is_centred;
     if (is_centred) return std::nullopt;
-    return DoseGrid{geometry, resampled(dose, geometry), {}, dose.unit, dose.frame_of_reference};
+    return DoseGrid{.geometry = geometry,
+                    .values = resampled(dose, geometry),
+                    .unit = dose.unit,
+                    .frame_of_reference = dose.frame_of_reference};
 }
 
 /// Whether the file is the record of a dose that is still there, other than `dose`.

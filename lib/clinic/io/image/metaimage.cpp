@@ -312,11 +312,11 @@ MetaImage parse_metaimage(std::istream& stream, const Path& folder) {
     check_plain_metaimage(header);
     const MetaElement& element = meta_element_of(header);
     const StoredOrder order = metaimage_order(header, static_cast<std::size_t>(rank));
-    MetaImage image{metaimage_geometry(header, static_cast<std::size_t>(rank), order),
-                    {},
-                    element.is_integer,
-                    header.keys,
-                    metaimage_data_files(header, bytes)};
+    MetaImage image{.geometry = metaimage_geometry(header, static_cast<std::size_t>(rank), order),
+                    .values = {},
+                    .is_integer = element.is_integer,
+                    .keys = header.keys,
+                    .data_files = metaimage_data_files(header, bytes)};
     const std::size_t count = voxel_count(image.geometry);
     const std::size_t file_count = std::max<std::size_t>(image.data_files.size(), 1);
     if (count % file_count != 0) refuse("ElementDataFile: {} files cannot share {} voxels", file_count, count);

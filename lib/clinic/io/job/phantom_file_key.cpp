@@ -166,7 +166,7 @@ void read_phantom_file_key(Case& subject, const Node& phantom, const MaterialCat
     }
     forbid({"voxels", "voxel_mm", "corner_mm", "edges_mm"}, "media or densities, which is not resampled");
     if (stored.labels.empty()) forbid({"media"}, "densities alone");
-    Phantom voxels{stored.geometry, {}, {}, stored.densities_g_cm3};
+    Phantom voxels{.geometry = stored.geometry, .densities_g_cm3 = stored.densities_g_cm3};
     if (!stored.labels.empty()) {
         forbid({"material", "density_curve"}, "media");
         fill_from_labels(voxels, stored, find_media(stored, phantom, file, catalogue), file, subject.remarks);

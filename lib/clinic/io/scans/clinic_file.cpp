@@ -102,7 +102,7 @@ void read_leaf_readings(BeamMeasurements& beam, const Node& node) {
     if (field.centre_mm != std::array{0.0, 0.0}) node.at("field_mm").refuse("must be centred on the axis");
     const double depth_mm = read_reading_depth(node);
     if (const auto key = node.find("transmission")) {
-        beam.leaf_transmission = {field, depth_mm, 0, 0, key->between(1e-6, 0.06)};
+        beam.leaf_transmission = {.field = field, .depth_mm = depth_mm, .ratio = key->between(1e-6, 0.06)};
     }
     for (const Node& item : clinic_list(node, "sweeping_gaps")) {
         item.allow_only({"gap_mm", "stagger_mm", "ratio"});

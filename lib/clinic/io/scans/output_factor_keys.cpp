@@ -89,7 +89,10 @@ void read_tabled_factors(BeamMeasurements& beam, const BeamKind& kind, const Nod
     if (!table.is_of_cones) reference = reference_within(reference, jaws_key_of(node));
 
     const auto field_of = [&](const TabledOutput& output) {
-        return TankField{output.size_mm, reference.ssd_mm, {}, jaws_key_of(node), table.is_of_cones};
+        return TankField{.size_mm = output.size_mm,
+                         .ssd_mm = reference.ssd_mm,
+                         .jaws_mm = jaws_key_of(node),
+                         .is_cone = table.is_of_cones};
     };
     const auto own = std::ranges::find(table.outputs, reference, field_of);
     if (own == table.outputs.end() && !node.has("reference_mm")) {

@@ -106,8 +106,11 @@ std::vector<BeamChange> changes_to_try(const Machine& machine, const DeliveredBe
     if (beam.delivery.wedge) add_wedge_changes(changes, beam, *beam.delivery.wedge);
     const BeamKind own = kind_of(beam.model);
     for (const BeamModel& model : machine.beams) {
-        const BeamKind other{model.radiation,   model.nominal_energy, model.is_filter_free, own.applicator_mm, "",
-                             model.fluence_mode};
+        const BeamKind other{.radiation = model.radiation,
+                             .nominal_energy = model.nominal_energy,
+                             .is_filter_free = model.is_filter_free,
+                             .applicator_mm = own.applicator_mm,
+                             .fluence_mode = model.fluence_mode};
         if (other.radiation == own.radiation && other != own &&
             fault_of([&] { with_wedge_of(beam_model_for(machine, other), beam.delivery); }).empty())
             add_once(changes, {energy, other});

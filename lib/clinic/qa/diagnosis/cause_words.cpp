@@ -24,24 +24,25 @@ std::string signed_in_words(const Estimate& amount) {
 
 WordedCause isocentre_in_words(const std::vector<Estimate>& amounts, bool is_across) {
     const Estimate size{std::hypot(amounts[0].value, amounts[1].value, amounts[2].value), largest_of(amounts).sigma};
-    return {{"isocentre", {}, "", amounts, "mm"},
-            fmt::format("the isocentre moved by {} mm{} (x {:+.1f}, y {:+.1f}, z {:+.1f})", estimate_in_words(size),
-                        is_across ? " across the beam" : "", amounts[0].value, amounts[1].value, amounts[2].value),
-            "Isocentre",
-            size};
+    return {.cause = {.kind = "isocentre", .amounts = amounts, .unit = "mm"},
+            .words =
+                fmt::format("the isocentre moved by {} mm{} (x {:+.1f}, y {:+.1f}, z {:+.1f})", estimate_in_words(size),
+                            is_across ? " across the beam" : "", amounts[0].value, amounts[1].value, amounts[2].value),
+            .label = "Isocentre",
+            .size = size};
 }
 
 WordedCause turn_in_words(const std::string& part, const std::string& label, const Estimate& amount) {
-    return {{part, {}, "", {amount}, "°"},
-            fmt::format("the {} turned by {}°", part, signed_in_words(amount)),
-            label,
-            amount};
+    return {.cause = {.kind = part, .amounts = {amount}, .unit = "°"},
+            .words = fmt::format("the {} turned by {}°", part, signed_in_words(amount)),
+            .label = label,
+            .size = amount};
 }
 
 /// Of two jaws or banks, which are named by `axis`.
 WordedCause opening_in_words(const std::string& kind, const std::string& label, char axis,
                              const std::vector<Estimate>& amounts) {
-    WordedCause worded{{kind, {}, "", {}, "mm"}, "", label, largest_of(amounts)};
+    WordedCause worded{.cause = {.kind = kind, .unit = "mm"}, .words = "", .label = label, .size = largest_of(amounts)};
     for (std::size_t side = 0; side < 2; ++side) {
         const Estimate& amount = amounts[side];
         if (!is_worth_naming(amount, amounts)) continue;
@@ -70,11 +71,12 @@ WordedCause leaves_in_words(const std::vector<Estimate>& amounts, char axis) {
     const Estimate gap{amounts[0].value + amounts[1].value, std::hypot(amounts[0].sigma, amounts[1].sigma)};
     if (worded.cause.amounts.size() < 2 || std::abs(amounts[0].value - amounts[1].value) > std::abs(gap.value) / 3)
         return worded;
-    return {{"leaf gap", {}, "", {gap}, "mm"},
-            fmt::format("the gap between the leaves {} mm {}", estimate_in_words({std::abs(gap.value), gap.sigma}),
-                        gap.value > 0 ? "wider" : "narrower"),
-            "Leaf gap",
-            gap};
+    return {
+        .cause = {.kind = "leaf gap", .amounts = {gap}, .unit = "mm"},
+        .words = fmt::format("the gap between the leaves {} mm {}", estimate_in_words({std::abs(gap.value), gap.sigma}),
+                             gap.value > 0 ? "wider" : "narrower"),
+        .label = "Leaf gap",
+        .size = gap};
 }
 
 /// Its size is how far it stands from its planned places, on average.
@@ -103,18 +105,21 @@ WordedCause leaf_in_words(const Suspect& suspect, const Treatment& treatment) {
         how = (is_placed ? estimate_in_words({std::abs(out_mm), amount.sigma}) + " mm " : "") +
               (out_mm > 0 ? "further out" : "further in");
     const Estimate size{off_mm, is_placed ? amount.sigma : 0};
-    return {{"leaf", {}, fmt::format("{} {}", bank, number), {size}, "mm"},
-            fmt::format("leaf {} of bank {} {}", number, bank, how),
-            fmt::format("Leaf {} of bank {}", number, bank),
-            size};
+    return {.cause = {.kind = "leaf", .part = fmt::format("{} {}", bank, number), .amounts = {size}, .unit = "mm"},
+            .words = fmt::format("leaf {} of bank {} {}", number, bank, how),
+            .label = fmt::format("Leaf {} of bank {}", number, bank),
+            .size = size};
 }
 
 WordedCause wedge_in_words(const WedgeChange& change) {
     std::string part = change.turn_deg == 180 ? "reversed" : fmt::format("turned by {:g}°", change.turn_deg);
     if (change.angle_deg) part = fmt::format("{:g}°", *change.angle_deg);
     if (!change.name.empty()) part += fmt::format(" \"{}\"", change.name);
-    if (change.angle_deg == 0.0) return {{"wedge", {}, "none", {}, ""}, "no wedge", "Wedge", {}};
-    return {{"wedge", {}, part, {}, ""}, (change.angle_deg ? "a wedge of " : "the wedge ") + part, "Wedge", {}};
+    if (change.angle_deg == 0.0)
+        return {.cause = {.kind = "wedge", .part = "none"}, .words = "no wedge", .label = "Wedge"};
+    return {.cause = {.kind = "wedge", .part = part},
+            .words = (change.angle_deg ? "a wedge of " : "the wedge ") + part,
+            .label = "Wedge"};
 }
 
 WordedCause change_in_words(const Suspect& suspect, const Treatment& treatment) {
@@ -140,7 +145,7 @@ WordedCause change_in_words(const Suspect& suspect, const Treatment& treatment) 
             return leaf_in_words(suspect, treatment);
         default: {
             const std::string name = name_of(suspect.change.energy);
-            return {{"energy", {}, name, {}, ""}, "the energy " + name, "Energy", {}};
+            return {.cause = {.kind = "energy", .part = name}, .words = "the energy " + name, .label = "Energy"};
         }
     }
 }

@@ -19,7 +19,7 @@ struct WordedCause {
     Cause cause;
     std::string words;  ///< such as "beam 2 with the collimator turned by +5.0 ± 0.2°"
     std::string label;  ///< of its check, such as "Collimator of beam 2"
-    Estimate size;      ///< in the cause's unit
+    Estimate size{};    ///< in the cause's unit
 };
 
 WordedCause in_words(const Suspect& suspect, const Treatment& treatment);

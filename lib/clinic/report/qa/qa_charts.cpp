@@ -87,8 +87,8 @@ Chart histogram_chart(const Findings& findings, std::span<const Colour> colours,
 }
 
 Chart gamma_chart(const GammaFindings& gamma) {
-    Series passing{"passing", {series_pen(0).colour, 0.8}, {}, {}, true};
-    Series failing{"failing", {series_pen(1).colour, 0.8}, {}, {}, true};
+    Series passing{.name = "passing", .pen = {series_pen(0).colour, 0.8}, .points = {}, .is_filled = true};
+    Series failing{.name = "failing", .pen = {series_pen(1).colour, 0.8}, .points = {}, .is_filled = true};
     for (std::size_t bin = 0; bin < gamma.histogram_percent.size(); ++bin) {
         const double low = static_cast<double>(bin) * gamma_bin;
         const double high = low + gamma_bin;

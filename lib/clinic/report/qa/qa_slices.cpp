@@ -156,9 +156,10 @@ std::vector<SliceRow> qa_slice_rows(const Findings& findings, const Vector& poin
                                 dose_differences(doses.back(), doses.front(), max_gy)));
     }
     if (findings.gamma) {
-        rows.push_back(row_over(backdrop.of_comparisons, "Gamma, which fails above 1",
-                                {ColourMap::gamma, {"Gamma"}, {0, 2}, 0, 0.9},
-                                planes_at(findings, point_mm, findings.gamma->values)));
+        rows.push_back(row_over(
+            backdrop.of_comparisons, "Gamma, which fails above 1",
+            {.map = ColourMap::gamma, .quantity = {"Gamma"}, .range = {0, 2}, .least_shown = 0, .opacity = 0.9},
+            planes_at(findings, point_mm, findings.gamma->values)));
     }
     return rows;
 }

@@ -60,8 +60,8 @@ StoredPhantom with_tissues(StoredPhantom image, FileConversion& conversion) {
     if (image.ct_numbers.empty()) {
         // In an .egsphant, 0 would be air's own density.
         std::ranges::replace(image.densities_g_cm3, 0.0F, vacuum_g_cm3);
-        patient.voxels =
-            std::make_shared<const Phantom>(Phantom{image.geometry, {}, {}, std::move(image.densities_g_cm3)});
+        patient.voxels = std::make_shared<const Phantom>(
+            Phantom{.geometry = image.geometry, .densities_g_cm3 = std::move(image.densities_g_cm3)});
         conversion.note("each voxel's medium is the tissue of its density");
     } else {
         patient.ct = std::make_shared<const Ct>(ct_of(image));
