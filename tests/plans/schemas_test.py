@@ -140,12 +140,12 @@ def test_the_machine_schema_has_the_keys_of_the_reader(tmp_path):
     assert known == closed_objects("machine")
 
 
-def test_the_qa_settings_schema_has_the_keys_of_the_reader(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # the keys nearly fill a message, which a long path would cut short
+def test_the_qa_settings_schema_has_the_keys_of_the_reader(tmp_path):
+    """The reader names the first key that it does not know, and counts those that it knows."""
     schema = json.loads((ROOT / "schemas/qa-settings.schema.json").read_text().replace("job.schema.json#", "#/job"))
-    (tmp_path / "odd.json").write_text(json.dumps(UNKNOWN))
-    said = bitdose("qa", tmp_path, "--machine", "varian-hd120", "--out", tmp_path, "--settings", "odd.json")
-    assert known_keys(said.stderr) == set(schema["properties"])
+    (tmp_path / "odd.json").write_text(json.dumps(dict.fromkeys(schema["properties"], 1) | UNKNOWN))
+    said = bitdose("qa", tmp_path, "--machine", "varian-hd120", "--out", tmp_path, "--settings", tmp_path / "odd.json")
+    assert f"zzz: unknown key; expected one of {len(schema['properties'])} names, of which the nearest" in said.stderr
     validator = Draft202012Validator(schema | {"job": SCHEMAS["job"], "$defs": SCHEMAS["job"]["$defs"]})
     for path in ("tests/releases/0.2.0/settings.json", "tests/hard_input/cases/qa-settings/good-all.json"):
         validator.validate(json.loads((ROOT / path).read_text()))

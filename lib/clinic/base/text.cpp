@@ -24,6 +24,20 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
     return row.back();
 }
 
+/// A list too long for a message keeps the words that are nearest to `word`.
+std::string expected_words(std::string_view word, std::span<const std::string_view> known) {
+    constexpr std::size_t most_letters = 700;  // which leaves room for a path and a key in a bitdose_error
+    if (const std::string all = joined(known); all.size() <= most_letters) return "expected one of " + all;
+    constexpr std::size_t nearest_count = 8;
+    std::vector<std::pair<std::size_t, std::string_view>> ranked;
+    for (const std::string_view candidate : known)
+        ranked.emplace_back(edit_distance(word, lower_case(candidate)), candidate);
+    std::ranges::sort(ranked);
+    std::vector<std::string_view> nearest(std::min(nearest_count, ranked.size()));
+    for (std::size_t i = 0; i < nearest.size(); ++i) nearest[i] = ranked[i].second;
+    return "expected one of " + std::to_string(known.size()) + " names, of which the nearest are " + joined(nearest);
+}
+
 std::string_view without_unit(std::string_view key) { return key.substr(0, key.find('_')); }
 
 }  // namespace
@@ -113,7 +127,7 @@ std::string suggestion(std::string_view word, std::span<const std::string_view> 
             least = distance;
         }
     }
-    return best.empty() ? "expected one of " + joined(known) : "did you mean \"" + std::string(best) + "\"?";
+    return best.empty() ? expected_words(lower, known) : "did you mean \"" + std::string(best) + "\"?";
 }
 
 }  // namespace bitdose::clinic
