@@ -92,6 +92,13 @@ def test_too_few_histories_are_raised(tmp_path: Path) -> None:
     assert "identical" in bitdose("verify", tmp_path / "m.record.json", *ON_CPU).stdout
 
 
+def test_a_flag_takes_the_channels_away(tmp_path: Path) -> None:
+    run(tmp_path, JOB, out="plain.mha")
+    run(tmp_path, JOB | {"channels": {"merged_voxels": 2}}, "--channels", "false", out="off.mha")
+    assert (tmp_path / "off.mha").read_bytes() == (tmp_path / "plain.mha").read_bytes()
+    assert "identical" in bitdose("verify", tmp_path / "off.record.json", *ON_CPU).stdout
+
+
 def test_parts_without_channels_give_no_matrix(tmp_path: Path) -> None:
     run(tmp_path, JOB, "--part", "1/1", out="1.part")
     done = bitdose("merge", tmp_path / "1.part", "--out", tmp_path / "m.npz")

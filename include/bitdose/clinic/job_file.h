@@ -22,7 +22,8 @@ BITDOSE_API void bitdose_job_file_free(bitdose_job_file* file);
 
 /* Replaces "histories", "seed", "uncertainty_percent" or a physics key, as if the file had said so. `value` is as it
    would be typed there, such as "1e7" or "false"; text needs no quotes. A call that fails changes nothing.
-   "channels" changes what its value names, and keeps the rest; so "true" gives channels to a job that has none. */
+   "channels" changes what its value names, and keeps the rest; so "true" gives channels to a job that has none.
+   "false" takes the channels away. */
 BITDOSE_API int32_t bitdose_job_file_set(bitdose_job_file* file, const char* key, const char* value,
                                          bitdose_error* error);
 

@@ -79,17 +79,18 @@ void Calculation::change_settings(const Settings& settings) {
     subject_.settings = settings;
 }
 
-void Calculation::change_channels(const Channels& channels) {
-    if (const std::optional<Treatment>& treatment = subject_.treatment;
-        treatment &&
-        beams_to_deliver(*treatment, channels).size() != beams_to_deliver(*treatment, subject_.channels).size()) {
+void Calculation::change_channels(const std::optional<Channels>& channels) {
+    const std::optional<Treatment>& treatment = subject_.treatment;
+    const bool has_other_beams = treatment && beams_to_deliver(*treatment, channels).size() !=
+                                                  beams_to_deliver(*treatment, subject_.channels).size();
+    if (!channels || has_other_beams) {  // the engine takes neither channels nor beams out of a job
         Case changed = subject_;
         changed.channels = channels;
         *this = Calculation(std::move(changed), voxels_);
         return;
     }
-    ScoringGrid scoring = scoring_grid_of(channels, subject_.patient);
-    for (const JobTerm& term : jobs_) set_channels(term.job.get(), subject_, channels, scoring);
+    ScoringGrid scoring = scoring_grid_of(*channels, subject_.patient);
+    for (const JobTerm& term : jobs_) set_channels(term.job.get(), subject_, *channels, scoring);
     subject_.channels = channels;
     scoring_ = std::move(scoring);
 }

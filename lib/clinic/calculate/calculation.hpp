@@ -19,7 +19,7 @@ public:
 
     /// These change nothing if they refuse. After a change of channels, the jobs may be others.
     void change_settings(const Settings& settings);
-    void change_channels(const Channels& channels);
+    void change_channels(const std::optional<Channels>& channels);
 
     [[nodiscard]] const Case& subject() const { return subject_; }
     [[nodiscard]] const CaseVoxels& voxels() const { return voxels_; }

@@ -82,7 +82,7 @@ class JobFile(BaseJob):
     def set(self, key: str, value: Any) -> None:
         """Replaces "histories", "seed", "uncertainty_percent" or a physics key. Text is as typed in the file.
 
-        Of "channels" it changes the keys that `value` has; True gives channels to a job that has none.
+        Of "channels" it changes the keys that `value` has; True gives a job channels, and False takes them away.
         """
         written = json_text(key, value)
         call(clinic.job_file_set, self._pointer, text("key", key), text("value", written))

@@ -34,7 +34,8 @@ void read_scoring_keys(Channels& channels, const Node& key) {
 
 }  // namespace
 
-Channels with_channels_of(const Node& key, Channels channels) {
+std::optional<Channels> with_channels_of(const Node& key, Channels channels) {
+    if (key.json() == false) return std::nullopt;
     if (key.is_text()) channels.by = read_channel_kind(key);
     if (key.is_text() || key.json() == true) return channels;
     key.allow_only(

@@ -39,8 +39,7 @@ Case read_job_patient(const Node& document, const Path& path, const CaseParts& p
 Case read_job(const Node& document, const Path& path, const CaseParts& parts, GenericModels generics) {
     Case subject = read_job_patient(document, path, parts, generics);
     if (!subject.treatment) read_source_keys(subject, document);
-    if (const auto channels = document.find("channels"); channels && channels->json() != false)
-        subject.channels = with_channels_of(*channels);
+    if (const auto channels = document.find("channels")) subject.channels = with_channels_of(*channels);
     return subject;
 }
 
@@ -54,6 +53,7 @@ Json job_of(const Case& subject) {
     }
     if (subject.treatment && origin.job_text.empty()) job["source"] = plan_key_of(*subject.treatment, origin.inputs);
     if (subject.channels) job["channels"] = channels_key_of(*subject.channels);
+    if (!subject.channels && job.contains("channels")) job["channels"] = false;
     Settings as_run = subject.settings;
     as_run.histories = as_run.most_histories();
     job["seed"] = as_run.seed;
