@@ -70,12 +70,11 @@ std::string names_of_models(const Machine& machine, Radiation radiation) {
 }  // namespace
 
 BeamKind kind_of(const BeamModel& model) {
-    return {model.radiation,
-            model.nominal_energy,
-            model.is_filter_free,
-            model.applicator ? model.applicator->field_mm : std::array<double, 2>{},
-            "",
-            model.fluence_mode};
+    return {.radiation = model.radiation,
+            .nominal_energy = model.nominal_energy,
+            .is_filter_free = model.is_filter_free,
+            .applicator_mm = model.applicator ? model.applicator->field_mm : std::array<double, 2>{},
+            .fluence_mode = model.fluence_mode};
 }
 
 std::string name_of(const BeamKind& kind) {

@@ -16,6 +16,19 @@
 namespace bitdose::clinic {
 namespace {
 
+/// The built-in material that a plan means by a name such as "Cerro"; or nothing.
+std::optional<std::string> block_material_named(std::string_view name) {
+    using Alias = std::pair<std::string_view, const char*>;
+    constexpr std::array aliases{
+        Alias{"cerrobend", "cerrobend"}, Alias{"cerro", "cerrobend"}, Alias{"lipowitz", "cerrobend"},
+        Alias{"lead", "lead"},           Alias{"pb", "lead"},         Alias{"tungsten", "tungsten"}};
+    const std::string plain = caseless(name);
+    for (const auto& [alias, material] : aliases) {
+        if (alias == plain) return material;
+    }
+    return std::nullopt;
+}
+
 constexpr double cone_rounding_mm = 0.05;
 constexpr double farthest_block_corner_mm =
     700;  ///< leaves the engine room for the layers of a block with parallel edges
@@ -92,18 +105,6 @@ void give_blocks(PlanBeam& beam, BlockTray tray) {
         metal = block.material;
     }
     beam.delivery.tray = std::move(tray);
-}
-
-std::optional<std::string> block_material_named(std::string_view name) {
-    using Alias = std::pair<std::string_view, const char*>;
-    constexpr std::array aliases{
-        Alias{"cerrobend", "cerrobend"}, Alias{"cerro", "cerrobend"}, Alias{"lipowitz", "cerrobend"},
-        Alias{"lead", "lead"},           Alias{"pb", "lead"},         Alias{"tungsten", "tungsten"}};
-    const std::string plain = caseless(name);
-    for (const auto& [alias, material] : aliases) {
-        if (alias == plain) return material;
-    }
-    return std::nullopt;
 }
 
 Delivery with_cone_and_tray_of(const Machine& machine, const BeamModel& model, Delivery delivery) {

@@ -20,9 +20,6 @@ inline constexpr double usual_tray_mm = 6;
 void give_cone(PlanBeam& beam, const ConeChoice& cone);
 void give_blocks(PlanBeam& beam, BlockTray tray);
 
-/// The built-in material that a plan means by a name such as "Cerro"; or nothing.
-std::optional<std::string> block_material_named(std::string_view name);
-
 /// With the cone's diameter and the tray's place. Refuses a cone or a tray that neither the plan nor the machine knows.
 Delivery with_cone_and_tray_of(const Machine& machine, const BeamModel& model, Delivery delivery);
 
