@@ -34,12 +34,13 @@ void add_run(CLI::App& app, Arguments& arguments) {
     run.add_option("-o,--out", arguments.out,
                    "NAME.mha, NAME.dcm, NAME.3ddose, or NAME.npz for a dose for each channel; with --part, any name")
         ->required();
-    add_override(run, arguments, "--histories", "histories", "N", "Such as 1e7; with --uncertainty, a ceiling");
-    add_override(run, arguments, "--seed", "seed", "N", "Of the random numbers");
+    add_setting_flag(run, arguments, "--histories", "histories", "N", "Such as 1e7; with --uncertainty, a ceiling");
+    add_setting_flag(run, arguments, "--seed", "seed", "N", "Of the random numbers");
     auto* const target =
-        add_override(run, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this uncertainty");
-    add_override(run, arguments, "--variance-reduction", "variance_reduction", "on|off", "On by default");
-    add_override(run, arguments, "--channels", "channels", "KIND", "Score by source, beam, control_point or beamlet");
+        add_setting_flag(run, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this uncertainty");
+    add_setting_flag(run, arguments, "--variance-reduction", "variance_reduction", "on|off", "On by default");
+    add_setting_flag(run, arguments, "--channels", "channels", "KIND",
+                     "Score by source, beam, control_point or beamlet");
     run.add_option("--checkpoint", arguments.checkpoint, "Keep the run's state there, and resume from it")
         ->type_name("FILE");
     const auto keep_part = [&](const std::string& text) { arguments.part = parse_part(text); };
@@ -134,11 +135,11 @@ void add_device_flags(CLI::App& app, DeviceChoice& choice) {
         ->group(group);
 }
 
-CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
-                          const char* purpose) {
+CLI::Option* add_setting_flag(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
+                              const char* purpose) {
     const auto keep = [&arguments, flag, key, type](std::string value) {
         if (std::string_view(type) == "PERCENT" && value.ends_with('%')) value.pop_back();
-        arguments.overrides.push_back({flag, key, value});
+        arguments.settings.push_back({flag, key, value});
     };
     return app.add_option_function<std::string>(flag, keep, purpose)->type_name(type);
 }

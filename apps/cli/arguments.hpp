@@ -36,7 +36,7 @@ struct Part {
 };
 
 /// A flag that stands in for a key of the job.
-struct Override {
+struct SettingFlag {
     std::string flag;
     std::string key;
     std::string value;
@@ -48,7 +48,7 @@ struct Arguments {
     std::string input;  ///< the job or the record
     std::vector<std::string> part_files;
     std::string out;
-    std::vector<Override> overrides;
+    std::vector<SettingFlag> settings;
     DeviceChoice choice;
     std::string checkpoint;
     std::optional<Part> part;

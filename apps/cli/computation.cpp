@@ -55,7 +55,7 @@ Engine open_engine(const DeviceChoice& choice, bitdose_log_callback log) {
 
 Handle<bitdose_job_file> read_job(const Arguments& arguments) {
     auto file = create(bitdose_job_file_read, arguments.input.c_str());
-    for (const Override& given : arguments.overrides) {
+    for (const SettingFlag& given : arguments.settings) {
         try {
             call(bitdose_job_file_set, file.get(), given.key.c_str(), given.value.c_str());
         } catch (const CallFailed& failure) {

@@ -14,8 +14,8 @@ CLI::App& add_command(CLI::App& app, Arguments& arguments, const char* name, con
 void add_device_flags(CLI::App& app, DeviceChoice& choice);
 
 /// A flag that stands in for the job's `key`.
-CLI::Option* add_override(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
-                          const char* purpose);
+CLI::Option* add_setting_flag(CLI::App& app, Arguments& arguments, const char* flag, const char* key, const char* type,
+                              const char* purpose);
 
 /// The flag for each setting of a library's call.
 using FlagsOfSettings = std::map<std::string, std::string>;

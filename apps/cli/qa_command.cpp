@@ -24,7 +24,7 @@ struct QaFlags {
 };
 
 Handle<bitdose_qa> check_with_settings(const Arguments& arguments, const QaFlags& flags) {
-    std::vector<Override> keys = arguments.overrides;
+    std::vector<SettingFlag> keys = arguments.settings;
     for (const std::string& machine : flags.machines) keys.push_back({"--machine", "machine", machine});
     keys.push_back({"--threads", "threads", std::to_string(arguments.choice.threads)});
     if (!std::isnan(flags.gamma_percent) || flags.gamma_mm != 0) {
@@ -32,7 +32,7 @@ Handle<bitdose_qa> check_with_settings(const Arguments& arguments, const QaFlags
         keys.push_back({"--gamma", "gamma_mm", fmt::format("{}", flags.gamma_mm)});
     }
     Handle<bitdose_qa> qa = create(bitdose_qa_create);
-    for (const Override& given : keys) {
+    for (const SettingFlag& given : keys) {
         try {
             call(bitdose_qa_set, qa.get(), given.key.c_str(), given.value.c_str());
         } catch (const CallFailed& failure) {
@@ -137,20 +137,20 @@ public:
         : app_(app), arguments_(arguments), flags_(flags), group_(group) {}
 
     void value(const char* flag, const char* key, const char* type, const char* purpose) {
-        add_override(app_, arguments_, flag, key, type, purpose)->group(group_);
+        add_setting_flag(app_, arguments_, flag, key, type, purpose)->group(group_);
         flags_.by_key[key] = flag;
     }
 
     /// Sets the key once for each of the flag's values.
     CLI::Option* repeated(const char* flag, const char* key, const char* type, const char* purpose) {
-        const auto keep = [&keys = arguments_.overrides, flag, key](const std::vector<std::string>& values) {
+        const auto keep = [&keys = arguments_.settings, flag, key](const std::vector<std::string>& values) {
             for (const std::string& one : values) keys.push_back({flag, key, one});
         };
         return app_.add_option_function<std::vector<std::string>>(flag, keep, purpose)->type_name(type)->group(group_);
     }
 
     void toggle(const char* flag, const char* key, const char* setting, const char* purpose) {
-        const auto keep = [&keys = arguments_.overrides, flag, key, setting] { keys.push_back({flag, key, setting}); };
+        const auto keep = [&keys = arguments_.settings, flag, key, setting] { keys.push_back({flag, key, setting}); };
         app_.add_flag_callback(flag, keep, purpose)->group(group_);
     }
 
@@ -163,7 +163,7 @@ private:
 
 void add_case_flags(CLI::App& qa, Arguments& arguments, QaFlags& flags) {
     QaKeyFlags add(qa, arguments, flags, "What is checked");
-    const auto keep_plans = [&keys = arguments.overrides](const std::vector<std::string>& names) {
+    const auto keep_plans = [&keys = arguments.settings](const std::vector<std::string>& names) {
         for (const std::string& name : names)
             keys.push_back({"--plan", &name == names.data() ? "plan" : "added_plan", name});
     };
@@ -227,9 +227,9 @@ void add_qa_command(CLI::App& app, Arguments& arguments) {
         ->required();
     qa.add_option("-o,--out", arguments.out, "The folder for dose.dcm and the report, as PDF, HTML and JSON")
         ->required();
-    add_override(qa, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this; 1 by default");
-    add_override(qa, arguments, "--histories", "histories", "N", "In its place; with --uncertainty, a ceiling");
-    add_override(qa, arguments, "--seed", "seed", "N", "Of the random numbers");
+    add_setting_flag(qa, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this; 1 by default");
+    add_setting_flag(qa, arguments, "--histories", "histories", "N", "In its place; with --uncertainty, a ceiling");
+    add_setting_flag(qa, arguments, "--seed", "seed", "N", "Of the random numbers");
     add_case_flags(qa, arguments, *flags);
     add_clinic_flags(qa, arguments, *flags);
     add_device_flags(qa, arguments.choice);

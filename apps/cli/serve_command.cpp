@@ -20,7 +20,7 @@ ExitStatus run_service(const Arguments& arguments, const ServeFlags& flags) {
     }
     if (options.machines.empty()) throw CallFailed(BITDOSE_BAD_INPUT, "--machine is required (see bitdose --help)");
     FlagsOfSettings flags_by_key{{"machine", "--machine"}};
-    for (const Override& given : arguments.overrides) {
+    for (const SettingFlag& given : arguments.settings) {
         options.settings.emplace_back(given.key, given.value);
         flags_by_key[given.key] = given.flag;
     }
@@ -57,10 +57,11 @@ void add_network_flags(CLI::App& serve, service::Options& options) {
 
 void add_checking_flags(CLI::App& serve, Arguments& arguments, service::Options& options) {
     const char* const group = "The checks";
-    add_override(serve, arguments, "--settings", "settings", "FILE", "The clinic's settings, as for qa")->group(group);
-    add_override(serve, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this; 1 by default")
+    add_setting_flag(serve, arguments, "--settings", "settings", "FILE", "The clinic's settings, as for qa")
         ->group(group);
-    add_override(serve, arguments, "--histories", "histories", "N", "In its place; with --uncertainty, a ceiling")
+    add_setting_flag(serve, arguments, "--uncertainty", "uncertainty_percent", "PERCENT", "Stop at this; 1 by default")
+        ->group(group);
+    add_setting_flag(serve, arguments, "--histories", "histories", "N", "In its place; with --uncertainty, a ceiling")
         ->group(group);
     serve.add_option("--quiet-time", options.quiet_s, "A check starts once none of its files has come for so long; 3")
         ->type_name("SECONDS")
