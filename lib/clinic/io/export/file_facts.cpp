@@ -6,6 +6,7 @@
 #include "clinic/io/dicom/rt_dose.hpp"
 #include "clinic/io/dicom/rt_plan.hpp"
 #include "clinic/io/dicom/rt_structures.hpp"
+#include "clinic/io/json/json_text.hpp"
 
 namespace bitdose::clinic {
 namespace {
@@ -81,7 +82,7 @@ std::string file_facts_json(const Path& path) {
                       {"series", identity.series},
                       {"frame", identity.frame_of_reference},
                       {"hash", hash}});
-    return facts.dump(-1, ' ', false, Json::error_handler_t::replace);
+    return one_line(facts);
 }
 
 }  // namespace bitdose::clinic

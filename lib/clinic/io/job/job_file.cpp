@@ -23,7 +23,7 @@ Case read_job_patient(const Node& document, const Path& path, const CaseParts& p
 
     Case subject;
     subject.origin.job_path = absolute_path(path);
-    subject.origin.job_text = document.json().dump(-1, ' ', false, Json::error_handler_t::replace);
+    subject.origin.job_text = one_line(document.json());
     subject.origin.inputs.folder = subject.origin.job_path.parent_path();
     subject.origin.inputs.generics = generics;
     subject.settings = with_settings_of(document);

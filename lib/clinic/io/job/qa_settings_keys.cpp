@@ -189,16 +189,12 @@ QaSettings read_qa_keys(const Node& keys) {
     return settings;
 }
 
-std::string quoted_for_json(std::string_view text) {
-    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Node with_curve_from(const Node& keys, const Path& folder) {
     const auto curve = keys.find("density_curve");
     CurveChoice choice = curve ? read_curve_key(*curve) : CurveChoice{};
     if (choice.file.empty()) return keys;
     choice.file = absolute_path(folder / choice.file);
-    return keys.with("density_curve", curve_key_of(choice).dump(-1, ' ', false, Json::error_handler_t::replace));
+    return keys.with("density_curve", one_line(curve_key_of(choice)));
 }
 
 Node read_settings_file(const Path& path) {
@@ -238,7 +234,7 @@ Node with_qa_key(const Node& keys, std::string_view key, std::string_view value)
     if (key == "override") return with_override(keys, value);
     if (key == "beams" && !value.starts_with('[')) return keys.with(key, fmt::format("[{}]", value));
     const bool is_text = key == "plan" || key == "dose" || key == "body" || key == "phantom";
-    return with_curve_from(keys.with(key, is_text ? quoted_for_json(value) : std::string(value)), {});
+    return with_curve_from(keys.with(key, is_text ? one_line(Json(value)) : std::string(value)), {});
 }
 
 }  // namespace

@@ -8,8 +8,6 @@
 namespace bitdose::clinic {
 namespace {
 
-std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
 std::string indented_json(const Json& value, std::size_t level, std::size_t depth) {
     if (level == depth || !value.is_structured() || value.empty()) return one_line(value);
     if (value.is_array() && value.front().is_number()) return one_line(value);
@@ -24,6 +22,8 @@ std::string indented_json(const Json& value, std::size_t level, std::size_t dept
 }
 
 }  // namespace
+
+std::string one_line(const Json& value) { return value.dump(-1, ' ', false, Json::error_handler_t::replace); }
 
 std::string laid_out(const Json& value, std::size_t depth) { return indented_json(value, 0, depth) + '\n'; }
 

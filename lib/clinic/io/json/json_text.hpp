@@ -8,6 +8,9 @@
 
 namespace bitdose::clinic {
 
+/// Without spaces. Like the next, it replaces bytes that are not UTF-8.
+std::string one_line(const Json& value);
+
 /// A line for each member down to `depth` levels, but not for each number of a list.
 std::string laid_out(const Json& value, std::size_t depth);
 

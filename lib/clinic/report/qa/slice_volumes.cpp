@@ -82,7 +82,7 @@ std::string slice_volumes(const Findings& findings) {
     }
     add("structures", bits, 1, 0);
 
-    std::string line = header.dump(-1, ' ', false, Json::error_handler_t::replace);
+    std::string line = one_line(header);
     line += line.size() % 2 == 0 ? " \n" : "\n";  // so that the arrays are aligned
     return gzipped(line + arrays);
 }
