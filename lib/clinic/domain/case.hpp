@@ -31,8 +31,8 @@ struct Case {
     std::vector<Source> sources;  ///< where there is no treatment
     std::optional<PlannedDose> planned;
     std::string why_no_planned_dose;  ///< where an export should have given one; empty if none was asked for
-    bool has_unusable_dose =
-        false;  ///< that reason is a dose which was lost or cannot serve, and not that none was given
+    /// That reason is a dose which was lost or cannot serve, and not that none was given.
+    bool has_unusable_dose = false;
     Settings settings;
     std::optional<Channels> channels;
     Remarks remarks;

@@ -9,6 +9,7 @@
 #include "clinic/base/parallel.hpp"
 #include "clinic/domain/machine/beam_choice.hpp"
 #include "clinic/domain/patient/metal.hpp"
+#include "clinic/domain/plan/model_remarks.hpp"
 #include "clinic/domain/plan/plan_checks.hpp"
 #include "clinic/qa/beam_particulars.hpp"
 

@@ -30,8 +30,8 @@ std::optional<std::string> block_material_named(std::string_view name) {
 }
 
 constexpr double cone_rounding_mm = 0.05;
-constexpr double farthest_block_corner_mm =
-    700;  ///< leaves the engine room for the layers of a block with parallel edges
+/// This leaves the engine room for the layers of a block with parallel edges.
+constexpr double farthest_block_corner_mm = 700;
 
 void check_block(const Block& block) {
     if (block.transmission && !limits::transmission.holds(*block.transmission))

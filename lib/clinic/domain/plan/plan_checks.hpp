@@ -8,6 +8,8 @@
 
 namespace bitdose::clinic {
 
+inline constexpr double plan_rounding_mm = 1;  ///< by which a plan's edge may pass another unremarked
+
 /// Such as 'beam 2 "AP"'.
 std::string title_of(const PlanBeam& beam);
 
@@ -20,17 +22,14 @@ void check_deliverable(const PlanBeam& beam, const Machine& machine);
 /// Gives a beam that has leaves, but no boundaries, those of the machine.
 void give_machine_leaves(Delivery& delivery, const Machine& machine);
 
+/// Whether the machine lacks jaws along `axis`, and the plan's hide anything that the other collimators leave open.
+bool needs_missing_jaws(const Delivery& delivery, const Collimators& collimators, std::size_t axis);
+
 /// How the beam's leaves or jaws show that it was planned for another head than the machine's; or empty.
 std::string other_head(const PlanBeam& beam, const Machine& machine);
-
-/// Warns where the chosen beams and the machine's models do not quite belong together, and notes the models' origins.
-void remark_on_models(const Treatment& treatment, Remarks& remarks);
 
 /// Plans for a machine without jaws may still list them, about the leaves' opening. Where they cut into that opening,
 /// the plan is for another head, and the machine is given the jaws so that the field keeps its shape.
 Machine with_needed_jaws(const Machine& machine, const Treatment& treatment);
-
-/// That which remark_on_models gives for generic machines; empty where no beam is on one.
-std::string generic_warning(const Treatment& treatment);
 
 }  // namespace bitdose::clinic

@@ -7,6 +7,7 @@
 #include "clinic/domain/machine/beam_choice.hpp"
 #include "clinic/domain/plan/cones_and_blocks.hpp"
 #include "clinic/domain/plan/machine_choice.hpp"
+#include "clinic/domain/plan/model_remarks.hpp"
 #include "clinic/domain/plan/plan_checks.hpp"
 #include "clinic/domain/plan/wedged_delivery.hpp"
 
