@@ -30,7 +30,7 @@ TissueTerms tissue_terms_of(const BeamSum& sum) {
     constexpr double lung_up_to_g_cm3 = 0.6;
     constexpr double least_factor = 0.02;
     constexpr double most_factor = 0.25;  // beyond it, the term stands in for some error
-    constexpr double least_sigmas = 3;
+    constexpr double least_tissue_sigmas = 3;
     constexpr std::array places{"At the skin, fading within about 15 mm,", "In lung,"};
     const FitCells& cells = sum.cells();
     const DensityMap densities(cells.phantom());
@@ -46,7 +46,7 @@ TissueTerms tissue_terms_of(const BeamSum& sum) {
     for (std::size_t i = 0; fit && i < columns.size(); ++i) {
         const Estimate factor = std::span(fit->linear.factors).last(columns.size())[i];
         const double size = std::abs(factor.value);
-        if (size < std::max(least_factor, least_sigmas * factor.sigma) || size > most_factor) continue;
+        if (size < std::max(least_factor, least_tissue_sigmas * factor.sigma) || size > most_factor) continue;
         terms.columns.push_back(columns[i]);
         terms.sentences.push_back(fmt::format("{} bitdose's dose is {}% {} than the beams' weights account for.",
                                               places[i], estimate_in_words({100 * size, 100 * factor.sigma}),
