@@ -27,7 +27,7 @@ def parsed(text):
 def our_jobs():
     folders = ("apps", "cases", "examples", "tests/jobs", "validation")
     texts = [path.read_text() for folder in folders for path in (ROOT / folder).rglob("*.json")]
-    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+    for page in [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]:
         texts += re.findall(r"```jsonc?\n(.*?)```", page.read_text(), flags=re.S)
     return [parsed(text) for text in texts if re.search(r'"phantom":\s*\{', text) and '"source' in text]
 
