@@ -62,7 +62,8 @@ Handle<bitdose_job_file> read_job(const Arguments& arguments) {
             throw_renamed(failure, given.key, given.flag);
         }
     }
-    if (has_ending(arguments.out, ".npz")) call(bitdose_job_file_set, file.get(), "channels", "true");
+    if (has_ending(arguments.out, ".npz") && std::ranges::count(arguments.settings, "channels", &SettingFlag::key) == 0)
+        call(bitdose_job_file_set, file.get(), "channels", "true");
     return file;
 }
 

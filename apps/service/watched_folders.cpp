@@ -51,7 +51,7 @@ std::vector<Path> files_to_watch(const Path& folder) {
 
 bool is_forbidden(const Path& folder) {
     std::error_code error;
-    const fs::directory_iterator first(folder, error);
+    const fs::directory_iterator first(folder / ".", error);  // which needs the right to enter it, too
     return error == std::errc::permission_denied;
 }
 

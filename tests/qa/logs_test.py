@@ -190,6 +190,15 @@ def test_a_beam_may_come_late_but_not_with_the_days_second_fraction(tmp_path, ho
     assert faults(case.check()) == failed
 
 
+def test_a_beam_of_the_afternoon_is_not_given_in_the_morning(tmp_path):
+    case = LoggedCase(tmp_path)
+    first, second = case.beams()
+    case.log([first, second], hour=8)
+    case.log([first], hour=8, minute=20)
+    case.log([second], hour=14, minute=10)
+    assert faults(case.check()) == ["Time between the logs of fraction 2"]
+
+
 @pytest.mark.parametrize("next_fraction", [{"day": 2}, {"hour": 20, "minute": 0}])
 def test_a_beam_is_missed_in_the_fraction_that_lacks_it(tmp_path, next_fraction):
     case = LoggedCase(tmp_path)

@@ -22,7 +22,7 @@ struct Limits {
     double action = 0;
 };
 
-/// In percent, unless named otherwise. docs/physicist/qa.md gives the reason for each.
+/// In percent, unless named otherwise. docs/physicist/verdict.md and logs.md give the reasons.
 struct QaLimits {
     GammaCriteria gamma;
     Limits gamma_rate{95, 90};

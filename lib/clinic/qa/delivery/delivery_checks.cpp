@@ -182,16 +182,20 @@ private:
         return times;
     }
 
+    static bool share_a_visit(const std::set<LogTime>& earlier, const std::set<LogTime>& later) {
+        return !earlier.empty() && !later.empty() && *later.begin() - *earlier.rbegin() < one_visit;
+    }
+
     /// What is made up for in another session leaves the sum right, though neither session had the whole plan.
     void add_session(std::int32_t group, std::size_t fraction) {
         const std::set<LogTime> times = times_of(group, fraction);
         if (times.empty()) return;
-        const std::set<LogTime> next = times_of(group, fraction + 1);
         // With two fractions a day, the second session may begin within `longest_session`.
-        const bool ends_with_next = !next.empty() && *next.begin() - *times.rbegin() < one_visit;
+        const bool touches_another = (fraction > 0 && share_a_visit(times_of(group, fraction - 1), times)) ||
+                                     share_a_visit(times, times_of(group, fraction + 1));
         using Hours = std::chrono::duration<double, std::chrono::hours::period>;
         const Hours span = *times.rbegin() - *times.begin();
-        const double most_h = Hours(ends_with_next ? one_visit : longest_session).count();
+        const double most_h = Hours(touches_another ? one_visit : longest_session).count();
         if (span.count() <= most_h) return;
         keep({PassCheck::Of::session,
               delivery_check(fmt::format("Time between the logs of fraction {}", fraction + 1), span.count(),
