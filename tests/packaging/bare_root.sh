@@ -71,7 +71,9 @@ expect_report() {
 
 check_commands() {
     expect_pinned_hash electron in_root bitdose run /electron.json --out /dose.mha
-    in_root bitdose qa /case "${check_flags[@]}" --out /check 2>said.txt || fail "qa said: $(<said.txt)"
+    in_root bitdose run /electron.json --out /matrix.npz 2>said.txt || fail "run said: $(<said.txt)"
+    in_root bitdose verify /matrix.record.json >said.txt 2>&1 || fail "verify said: $(<said.txt)"
+    in_root bitdose qa /case "${check_flags[@]}" --out /check >said.txt 2>&1 || fail "qa said: $(<said.txt)"
     if grep -iE 'fontconfig|dictionary|\.so' said.txt; then fail "a library complained"; fi
     expect_report "$root/check"
 
