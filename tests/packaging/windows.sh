@@ -138,12 +138,12 @@ check_microsoft_hosts() (
     done
 )
 
-# Those left out need Linux's limit on a file's size, a browser, or a package from PyPI.
+# Those left out need Linux's permissions or limit on a file's size, a browser, or a package from PyPI.
 check_service() {
     printf '#!/bin/sh\nexec wine %q "$@"\n' "$program" >"$scratch/launch" && chmod +x "$scratch/launch"
     BITDOSE=$scratch/launch BITDOSE_STOP_SIGNAL=SIGINT PYTHONPATH=$checkout/examples/qa:$checkout/tests/support:$checkout/tests/service \
         /usr/bin/python3 -B -m pytest -p no:cacheprovider -q -rs --basetemp "$scratch/service" \
-        -k "not full_disk and not browser and not pynetdicom" "$checkout"/tests/{service,packaging/windows/service_test.py}
+        -k "not (full_disk or unreadable or browser or pynetdicom)" "$checkout"/tests/{service,packaging/windows/service_test.py}
 }
 
 # In a virtual environment of conda-forge's Python for Windows. NumPy 2 needs functions that Wine 8 lacks.
