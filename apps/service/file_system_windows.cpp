@@ -2,7 +2,6 @@
 // These come in this order.
 #include <windows.h>
 //
-#include <aclapi.h>
 #include <sddl.h>
 
 #include <memory>
@@ -53,18 +52,13 @@ void sync_to_disk(const Path& path) {
 }
 
 void keep_to_owner(const Path& path) {
-    // In SDDL: all rights, passed on to files and folders, for the user, the system and the administrators.
-    const std::wstring text = L"D:(A;OICI;FA;;;" + own_user_id() + L")(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)";
+    // In SDDL: nothing inherited; all rights, passed on within a folder, for the user, the system and administrators.
+    const std::wstring text = L"D:P(A;OICI;FA;;;" + own_user_id() + L")(A;OICI;FA;;;SY)(A;OICI;FA;;;BA)";
     PSECURITY_DESCRIPTOR descriptor = nullptr;
     require_access_list(
         ConvertStringSecurityDescriptorToSecurityDescriptorW(text.c_str(), SDDL_REVISION_1, &descriptor, nullptr) != 0);
     const LocalMemory owner(descriptor, LocalFree);
-    BOOL ignored = FALSE;
-    PACL list = nullptr;
-    require_access_list(GetSecurityDescriptorDacl(descriptor, &ignored, &list, &ignored) != 0);
-    SetNamedSecurityInfoW(path.wstring().data(), SE_FILE_OBJECT,
-                          DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION, nullptr, nullptr, list,
-                          nullptr);
+    SetFileSecurityW(path.c_str(), DACL_SECURITY_INFORMATION, descriptor);
 }
 
 /// MinGW's library knows no links. Other reparse points, as of a deduplicated file, are files like any other.
