@@ -151,7 +151,7 @@ def test_a_damaged_log_is_listed_beside_its_plan_until_it_comes_whole(own, tmp_p
     own.post("files?name=record.dcm", record)
     [nobodys] = listed_logs(own, 1)
     until(lambda: [*loose(own)] == ["unknown.trf"])
-    [delivery] = [check for check in own.checks() if check["kind"] == "delivery"]
+    [delivery] = until(lambda: [check for check in own.checks() if check["kind"] == "delivery"])
     until(lambda: len(own.get(f"checks/{delivery['id']}")["logs"]) == 5)
     own.call("DELETE", f"checks/{nobodys['id']}")
     assert not loose(own)
