@@ -139,7 +139,7 @@ build_gnutls() {
     AUTOPOINT=true GTKDOCIZE=true autoreconf --install "$folder"/sources/gnutls28-*/
     cross_configure gnutls28 --with-included-{libtasn1,unistring} --without-{brotli,idn,p11-kit,tpm,tpm2,zlib,zstd} \
         --disable-{cxx,doc,gcc-warnings,gost,guile,hardware-acceleration,libdane,nls,tests,tools} \
-        --disable-{anon,psk,srp}-authentication
+        --disable-{anon,srp}-authentication
     make --silent -C "$folder/gnutls28/gl" -j "$jobs"
     make --silent -C "$folder/gnutls28/lib" -j "$jobs" install
 }
