@@ -14,6 +14,13 @@ no_extras="mscoree,mshtml,winemenubuilder.exe=d"
 export WINEPREFIX=$folder/wine WINEDEBUG=-all WINEDLLOVERRIDES="$no_extras;opencl=d"
 export LC_ALL=C.UTF-8 BITDOSE_LAUNCHER=wine
 
+# Wine's own processes stay for all the checks. Else they would start anew for each command, and hold its pipes open.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    trap 'wineserver --kill; rm -rf "$scratch"' EXIT
+    { wineserver --wait && wineserver --persistent && wine wineboot; } </dev/null >/dev/null 2>&1
+}
+
 unzip_package() {
     unzip -q "$folder"/bitdose-*.zip -d "$scratch"
     mv "$scratch"/bitdose-* "$prefix"
@@ -138,30 +145,34 @@ check_microsoft_hosts() (
     done
 )
 
-# Those left out need Linux's permissions or limit on a file's size, a browser, or a package from PyPI.
+# Those left out need Linux's limit on a file's size, a browser, a package from PyPI, or a mode without rights of the group,
+# which is how Wine shows those of the administrators.
 check_service() {
     printf '#!/bin/sh\nexec wine %q "$@"\n' "$program" >"$scratch/launch" && chmod +x "$scratch/launch"
     BITDOSE=$scratch/launch BITDOSE_STOP_SIGNAL=SIGINT PYTHONPATH=$checkout/examples/qa:$checkout/tests/support:$checkout/tests/service \
         /usr/bin/python3 -B -m pytest -p no:cacheprovider -q -rs --basetemp "$scratch/service" \
-        -k "not (full_disk or unreadable or browser or pynetdicom)" "$checkout"/tests/{service,packaging/windows/service_test.py}
+        -k "not (full_disk or browser or pynetdicom or unreadable or first_login)" "$checkout"/tests/{service,packaging/windows/service_test.py}
 }
 
-# In a virtual environment of conda-forge's Python for Windows. NumPy 2 needs functions that Wine 8 lacks.
+# Under Wine 8, Python does not start if one of its standard streams is a file.
+wine_on_pipes() { true | wine "$@" 2>&1 | cat; }
+
+# In a virtual environment of conda-forge's Python for Windows. Python 3.12 and NumPy 2 need functions that Wine 8 lacks.
 check_wheel() (
     if ! command -v micromamba >/dev/null; then
         echo "Skipped: the wheel, since a Python for Windows comes through micromamba." && return
     fi
     [[ -e $folder/python/python.exe ]] ||
-        micromamba create --quiet --yes --platform win-64 --prefix "$folder/python" --channel conda-forge python=3.12
+        micromamba create --quiet --yes --platform win-64 --prefix "$folder/python" --channel conda-forge python=3.11
     mkdir "$scratch/wheel" && cd "$scratch/wheel"
-    pip download --quiet --disable-pip-version-check --platform win_amd64 --python-version 3.12 --only-binary :all: \
+    pip download --quiet --disable-pip-version-check --platform win_amd64 --python-version 3.11 --only-binary :all: \
         --dest wheels "$folder"/bitdose-*.whl 'numpy<2'
-    wine "$folder/python/python.exe" -m venv venv </dev/null | cat
-    wine venv/Scripts/pip.exe install --quiet --no-compile --no-index --find-links wheels bitdose </dev/null | cat
+    wine_on_pipes "$folder/python/python.exe" -m venv venv
+    wine_on_pipes venv/Scripts/pip.exe install --quiet --no-compile --no-index --find-links wheels bitdose
     /usr/bin/python3 -B "$checkout/examples/qa/make_case.py" case --bitdose "$linux_program"
-    wine venv/Scripts/python.exe "$checkout/tests/packaging/windows/try_wheel.py" </dev/null | cat
+    wine_on_pipes venv/Scripts/python.exe "$checkout/tests/packaging/windows/try_wheel.py"
     "$linux_program" verify by-module/dose.record.json --devices cpu
-    expect_host_works wine venv/Scripts/bitdose.exe run --out dose.mha
+    expect_host_works wine_on_pipes venv/Scripts/bitdose.exe run --out dose.mha
 )
 
 check_assemblies() {
@@ -178,6 +189,7 @@ checks=("${@:3}")
 ((${#checks[@]})) ||
     checks=(linkage assemblies cpu_targets opencl files network_path clinic hosts microsoft_hosts service wheel)
 unzip_package
+start_wine
 for check in "${checks[@]}"; do
     echo "Checking: $check"
     "check_$check"

@@ -1,13 +1,14 @@
 """Run by a Python for Windows that has the wheel, in a folder that holds the export `case`."""
 
+import ctypes
 import json
 import re
 import shutil
-import signal
 import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import contextmanager
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -15,6 +16,7 @@ import bitdose.clinic
 
 COMMAND = Path(sys.executable).with_name("bitdose.exe")
 UNCERTAINTY_PERCENT = 1.5
+CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT = 1, 2
 
 
 def check_contents():
@@ -54,29 +56,41 @@ def first_ended_check(url, token):
     raise TimeoutError("no check has ended")
 
 
-def check_service():
+@contextmanager
+def serving(program):
     flags = f"--data data --machine varian-millennium --uncertainty {UNCERTAINTY_PERCENT} --dicom-port 0 --http-port 0"
-    service = subprocess.Popen(
-        [COMMAND, "serve", *flags.split()],
-        stderr=subprocess.PIPE,
-        encoding="utf-8",
-        creationflags=subprocess.CREATE_NEW_PROCESS_GROUP,
-    )
+    service = subprocess.Popen([program, "serve", *flags.split()], stderr=subprocess.PIPE, encoding="utf-8")
     try:
-        url = next(found[1] for line in service.stderr if (found := re.search(r"the page is at (\S+)", line)))
+        yield service, next(found[1] for line in service.stderr if (found := re.search(r"the page is at (\S+)", line)))
+    finally:
+        service.kill()
+
+
+def check_service():
+    with serving(COMMAND) as (_, url):
         invitation = Path("data/first-login.txt").read_text().strip().partition("=")[2]
         user = {"invitation": invitation, "login": "ada", "name": "Ada", "password": "a long enough password"}
         token = ask(url + "api/invitation", user)["token"]
         shutil.copytree("case", "data/inbox/case")
         assert first_ended_check(url, token)["verdict"] == "pass"
-        service.send_signal(signal.CTRL_BREAK_EVENT)
-        assert service.wait(60) == 0
-    finally:
-        service.kill()
+
+
+def check_console_events():
+    """A console delivers an event as a new thread that runs CtrlRoutine. Wine has no console here, so this does it.
+
+    The folder is free only if the service of the killed command has ended too.
+    """
+    system = ctypes.WinDLL("kernelbase")
+    for event in (CTRL_BREAK_EVENT, CTRL_CLOSE_EVENT):
+        with serving(resources.files("bitdose") / "bin/bitdose.exe") as (service, _):
+            handle, argument = ctypes.c_void_p(service._handle), ctypes.c_void_p(event)
+            assert system.CreateRemoteThread(handle, None, None, system.CtrlRoutine, argument, 0, None)
+            assert service.wait(60) == 0 and service.stderr.read().endswith(" stopped\n")
 
 
 check_contents()
 check_module()
 check_command()
 check_service()
+check_console_events()
 print("The wheel's module, command and service work.")
