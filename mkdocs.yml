@@ -77,6 +77,7 @@ nav:
       - contributor/extending.md
       - contributor/testing.md
       - contributor/packages.md
+      - contributor/windows.md
       - contributor/physics-version.md
       - contributor/scheduler.md
       - contributor/devices.md

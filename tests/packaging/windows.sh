@@ -145,8 +145,8 @@ check_microsoft_hosts() (
     done
 )
 
-# Those left out need Linux's limit on a file's size, a browser, a package from PyPI, or a mode without rights of the group,
-# which is how Wine shows those of the administrators.
+# Those left out need Linux's permissions or limit on a file's size, a browser, a package from PyPI, or a mode without
+# rights of the group, which is how Wine shows those of the administrators.
 check_service() {
     printf '#!/bin/sh\nexec wine %q "$@"\n' "$program" >"$scratch/launch" && chmod +x "$scratch/launch"
     BITDOSE=$scratch/launch BITDOSE_STOP_SIGNAL=SIGINT PYTHONPATH=$checkout/examples/qa:$checkout/tests/support:$checkout/tests/service \
