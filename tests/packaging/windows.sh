@@ -125,6 +125,7 @@ check_hosts() (
     build_project "$checkout/tests/packaging/windows" "$scratch/hosts" "$checkout/packaging/windows/mingw.cmake"
     expect_host_works wine "$scratch/hosts/host/job_hash.exe"
     wine "$scratch/hosts/unload.exe" || fail "a host could not unload the engine"
+    wine "$scratch/hosts/ending_threads.exe" "$checkout/tests/jobs/electron.json" || fail "a host's threads could not end"
     wine "$scratch/hosts/test_clinic.exe"
     for file in libbitdose.dll libbitdose_clinic.dll bitdose.exe; do expect_version_resource $file; done
 )

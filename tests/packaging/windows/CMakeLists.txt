@@ -23,5 +23,8 @@ target_link_options(job_hash PRIVATE LINKER:--stack,262144)
 add_executable(unload unload.c)
 target_include_directories(unload PRIVATE $<TARGET_PROPERTY:bitdose::bitdose,INTERFACE_INCLUDE_DIRECTORIES>)
 
+add_executable(ending_threads ending_threads.c)
+target_link_libraries(ending_threads PRIVATE bitdose::clinic)
+
 add_executable(file_version file_version.c)
 target_link_libraries(file_version PRIVATE version)
