@@ -105,7 +105,7 @@ check_arm() {
         libtbb-dev ocl-icd-opencl-dev libdcmtk-dev libopenjp2-7-dev libfmt-dev libxxhash-dev zlib1g-dev \
         libcairo2-dev libeigen3-dev libarchive-dev
     local libraries=$root/usr/lib/aarch64-linux-gnu:$root/lib/aarch64-linux-gnu
-    build_variant bitdose_cli -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
+    build_variant bitdose_cli -DBITDOSE_BUILD_SERVICE=OFF -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 \
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
         -DCMAKE_PREFIX_PATH="$root/usr" -DCMAKE_EXE_LINKER_FLAGS="-Wl,-rpath-link,$libraries"
     export BITDOSE_LAUNCHER="qemu-aarch64 -L $root -E LD_LIBRARY_PATH=$libraries"
