@@ -158,7 +158,7 @@ check_service() {
 # Under Wine 8, Python does not start if one of its standard streams is a file.
 wine_on_pipes() { true | wine "$@" 2>&1 | cat; }
 
-# In a virtual environment of conda-forge's Python for Windows. Python 3.12 and NumPy 2 need functions that Wine 8 lacks.
+# In a virtual environment of conda-forge's Python for Windows. Python 3.12 needs a function that Wine 8 lacks.
 check_wheel() (
     if ! command -v micromamba >/dev/null; then
         echo "Skipped: the wheel, since a Python for Windows comes through micromamba." && return
