@@ -18,7 +18,8 @@ export LC_ALL=C.UTF-8 BITDOSE_LAUNCHER=wine
 start_wine() {
     mkdir -p "$WINEPREFIX"
     trap 'wineserver --kill; rm -rf "$scratch"' EXIT
-    { wineserver --wait && wineserver --persistent && wine wineboot; } </dev/null >/dev/null 2>&1
+    { wineserver --wait && wineserver --persistent && wine wineboot; } </dev/null >/dev/null 2>&1 ||
+        fail "Wine did not start in $WINEPREFIX"
 }
 
 unzip_package() {
