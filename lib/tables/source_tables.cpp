@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "model/patches.hpp"
 #include "support/errors.hpp"
 #include "support/portable_math.hpp"
 #include "tables/linac_tables.hpp"
