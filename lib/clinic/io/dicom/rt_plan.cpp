@@ -1,5 +1,7 @@
 #include "clinic/io/dicom/rt_plan.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
