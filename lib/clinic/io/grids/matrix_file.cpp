@@ -1,5 +1,6 @@
 #include "clinic/io/grids/matrix_file.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "clinic/base/memory_limit.hpp"
